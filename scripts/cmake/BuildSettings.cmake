@@ -1,0 +1,52 @@
+# Flags and output folders common to every target.
+include(GNUInstallDirs)
+find_package(PkgConfig)
+find_package(Threads REQUIRED)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra $<$<BOOL:${ARPOOL_WERROR}>:-Werror>)
+
+# Everything that is timed gets these flags: the library, the workloads and every plug-in. The
+# alignment keeps an unrelated edit from moving a hot loop across a fetch block.
+set(ARPOOL_MEASURED_FLAGS -ftls-model=initial-exec -fno-plt -fno-semantic-interposition
+                          -falign-functions=64 -falign-loops=32)
+
+if(ARPOOL_SANITIZE)
+  add_compile_options(-fsanitize=${ARPOOL_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${ARPOOL_SANITIZE})
+endif()
+
+# The build tree has the layout of an installed one, so poolbench finds its files the same way in
+# both: relative to itself.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+set(POOLBENCH_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/poolbench)
+set(POOLBENCH_DATA_DIR ${CMAKE_INSTALL_DATADIR}/poolbench)
+set(CMAKE_INSTALL_RPATH $ORIGIN)
+
+# Ships files in a folder of poolbench's data, in the build tree and when installed.
+function(poolbench_ship folder)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    configure_file(${file} ${PROJECT_BINARY_DIR}/${POOLBENCH_DATA_DIR}/${folder}/${name} COPYONLY)
+  endforeach()
+  install(FILES ${ARGN} DESTINATION ${POOLBENCH_DATA_DIR}/${folder})
+endfunction()
+
+# Adds every folder below the current one that has a CMakeLists.txt.
+macro(add_each_subdirectory)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endmacro()
