@@ -5,7 +5,11 @@
 #include <locale.h>
 #include <stdio.h>
 
+extern const command record_command, inspect_command;
+
 static const command *const commands[] = {
+    &record_command,
+    &inspect_command,
     NULL,
 };
 

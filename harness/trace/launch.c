@@ -1,0 +1,82 @@
+#include "harness/trace/launch.h"
+
+#include "harness/support/paths.h"
+#include "harness/trace/spool.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+static const int forwarded_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+static volatile sig_atomic_t recipient;
+
+/* LD_PRELOAD has no way to quote a space or a colon. */
+static char *preloadable_recorder(void) {
+    g_autofree char *path = module_path("recorder.so");
+    if (!strpbrk(path, " :"))
+        return g_steal_pointer(&path);
+    return g_strdup_printf("/proc/%d/fd/%d", getpid(), open(path, O_RDONLY | O_CLOEXEC));
+}
+
+static GStrv recording_environment(const char *spool_path) {
+    g_autofree char *recorder = preloadable_recorder();
+    g_autofree char *preload = g_strjoin(":", recorder, g_getenv("LD_PRELOAD"), NULL);
+    GStrv environment = g_environ_setenv(g_get_environ(), "LD_PRELOAD", preload, TRUE);
+    return g_environ_setenv(environment, SPOOL_VARIABLE, spool_path, TRUE);
+}
+
+static void forward(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
+    bool from_keyboard = info->si_code == SI_KERNEL && number != SIGHUP; /* it has that already */
+    if (recipient && !from_keyboard)
+        kill(recipient, number);
+}
+
+/* Forwards signals, but holds them until the mask is set back to the one returned. */
+static sigset_t prepare_forwarding(void) {
+    sigset_t held, original;
+    sigemptyset(&held);
+    for (size_t i = 0; i < G_N_ELEMENTS(forwarded_signals); i++)
+        sigaddset(&held, forwarded_signals[i]);
+    sigprocmask(SIG_BLOCK, &held, &original);
+
+    const struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
+    for (size_t i = 0; i < G_N_ELEMENTS(forwarded_signals); i++)
+        if (signal(forwarded_signals[i], SIG_IGN) != SIG_IGN) /* as under nohup */
+            sigaction(forwarded_signals[i], &action, NULL);
+    return original;
+}
+
+/* Not g_spawn, which resets signals that the user chose to ignore. */
+int run_recorded(char **arguments, const char *spool_path, finished_program *program) {
+    g_auto(GStrv) environment = recording_environment(spool_path);
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the exit status is lost */
+    sigset_t mask = prepare_forwarding();
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    int error =
+        posix_spawnp(&program->process, arguments[0], NULL, &attributes, arguments, environment);
+    posix_spawnattr_destroy(&attributes);
+    if (error)
+        return error;
+
+    recipient = program->process;
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    waitpid(program->process, &program->wait_status, 0);
+    recipient = 0; /* writing the trace is brief, and a second Ctrl-C must not lose it */
+    return 0;
+}
+
+int end_like_program(int wait_status) {
+    if (WIFEXITED(wait_status))
+        return WEXITSTATUS(wait_status);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* keep the program's core file, not ours */
+    signal(WTERMSIG(wait_status), SIG_DFL);
+    raise(WTERMSIG(wait_status));
+    return 128 + WTERMSIG(wait_status);
+}

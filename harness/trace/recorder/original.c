@@ -1,0 +1,35 @@
+#include "harness/trace/recorder/recorder.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A runtime that came in with a plug-in is outside RTLD_NEXT's scope. The handle that finds it
+ * stays open, to keep the address valid. */
+static void *find_in_plugins(const char *name) {
+    Dl_info info;
+    struct link_map *library = NULL;
+    dladdr1(find_in_plugins, &info, (void **)&library, RTLD_DL_LINKMAP);
+    while ((library = library->l_next)) {
+        void *handle = dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD);
+        if (!handle)
+            continue;
+        void *address = dlsym(handle, name);
+        if (address)
+            return address;
+        dlclose(handle);
+    }
+    return NULL;
+}
+
+void *find_original(void *_Atomic *cache, const char *name) {
+    void *address = *cache;
+    if (address)
+        return address;
+    if (!(address = dlsym(RTLD_NEXT, name)) && !(address = find_in_plugins(name))) {
+        fprintf(stderr, "poolbench: the program calls %s, but no library defines it\n", name);
+        abort();
+    }
+    return *cache = address;
+}
