@@ -1,0 +1,82 @@
+/* The whole of flat's drain: every kind of count and entry, and the deallocs that come of them. */
+#include "flat/chunk.h"
+
+/* Drops the object under the cursor, and moves the cursor past it. True if it must be destroyed.
+ *
+ * An atomic count takes one instruction for a whole run of the same object: only the run's last
+ * release could destroy it, so the order of destruction is unchanged. It takes none if the run
+ * holds every reference, since then no other thread can reach the count. A weak reference could,
+ * but it sets a flag that fails the comparison. */
+ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
+    /* Acquire: the writes of those who released before must be visible to a sole owner. */
+    uint64_t refs = __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE);
+    uintptr_t *newest = (*cursor)--;
+    if (refs == 1)
+        return true;
+    if (!arpool_refs_are_atomic(refs))
+        return arpool_count_drop(object);
+
+    while ((*cursor)[-1] == (uintptr_t)object)
+        --*cursor;
+    uint64_t run = (uint64_t)(newest - *cursor);
+    if (refs == (ARPOOL_REFS_ATOMIC | run))
+        return true;
+    uint64_t count = arpool_count_subtract(object, run);
+    if (ARPOOL_UNLIKELY(count < run))
+        arpool_fatal("over-release: %s %p is in the pool more often than it is retained",
+                     object_class_name(object), (void *)object);
+    return count == run;
+}
+
+/* Releases down to the next boundary and returns its slot, or null at the bottom of the stack.
+ * User code may use the pool, so the cursor is published before it runs and read again after. */
+ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
+    for (uintptr_t *cursor = self->cursor;; cursor = self->cursor) {
+        uintptr_t slot;
+        while (!((slot = cursor[-1]) & 1)) {
+            if (!drop_newest(&cursor, (arpool_object *)slot))
+                continue;
+            self->cursor = cursor;
+            arpool_destroy((arpool_object *)slot);
+            cursor = self->cursor;
+        }
+        switch (slot & ARPOOL_FLAT_KIND) {
+        case ARPOOL_FLAT_BOUNDARY:
+            return cursor - 1;
+        case ARPOOL_FLAT_CLEANUP:
+            self->cursor = cursor - 2;
+            ((void (*)(void *))(slot >> 3))((void *)cursor[-2]);
+            break;
+        case ARPOOL_FLAT_OFFERED:
+            self->cursor = cursor - 1;
+            arpool_release((void *)(slot - ARPOOL_FLAT_OFFERED));
+            break;
+        default:
+            self->cursor = cursor;
+            if (!chunk_step_down())
+                return NULL;
+            self->cursor = arpool_flat_sweep(self->cursor);
+        }
+    }
+}
+
+/* The token is known to be live. NO_POOL drains the entries beneath all pools too. */
+RUNS_DEALLOCS void arpool_flat_drain(void *token) {
+    arpool_flat_state *self = &arpool_flat_thread;
+    unsigned outer_drains = drains_begun++;
+    for (;;) {
+        self->top |= TOKEN_DRAINING;
+        uintptr_t *boundary = drain_to_boundary(self);
+        if (!boundary) {
+            if ((uintptr_t)token != NO_POOL)
+                bad_pop_in_dealloc();
+            break;
+        }
+        uintptr_t ended = self->top;
+        self->top = *boundary;
+        self->cursor = boundary;
+        if (same_pool(ended, (uintptr_t)token))
+            break;
+    }
+    drains_begun = outer_drains;
+}

@@ -1,0 +1,32 @@
+/* The GNU extensions that arpool uses, by name. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if UINTPTR_MAX != UINT64_MAX
+#error "arpool needs 64-bit pointers"
+#endif
+
+#define ARPOOL_INLINE static inline __attribute__((always_inline, unused))
+#define ARPOOL_COLD __attribute__((cold))
+#define ARPOOL_NORETURN __attribute__((noreturn, cold))
+#define ARPOOL_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+#define ARPOOL_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define ARPOOL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#ifdef __cplusplus
+#define ARPOOL_API extern "C" __attribute__((visibility("default")))
+#else
+#define ARPOOL_API extern __attribute__((visibility("default")))
+#endif
+
+#define ARPOOL_JOIN_(a, b) a##b
+#define ARPOOL_JOIN(a, b) ARPOOL_JOIN_(a, b)
+#define ARPOOL_TEXT_(a) #a
+#define ARPOOL_TEXT(a) ARPOOL_TEXT_(a)
+
+/* Prints "arpool: ..." on standard error and aborts. */
+ARPOOL_API ARPOOL_NORETURN void arpool_fatal(const char *format, ...)
+    __attribute__((format(printf, 1, 2)));

@@ -1,0 +1,105 @@
+/* The reference count: one word, whose top bits say how to count.
+ *
+ *   plain    the count itself, so the word is positive and one comparison picks the fast path
+ *   atomic   ATOMIC | count
+ *   biased   ATOMIC | BIASED | (BIAS_ZERO + the other threads' count, which can be negative);
+ *            the owner's count lies in front of the object. See object/biased.c.
+ *   dying    ATOMIC | DYING: retain and release do nothing
+ */
+#pragma once
+
+#include <arpool/detail/thread.h>
+
+#define ARPOOL_REFS_ATOMIC (UINT64_C(1) << 63)
+#define ARPOOL_REFS_BIASED (UINT64_C(1) << 62)
+#define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* in its owner's inbox, or on the way there */
+#define ARPOOL_REFS_DYING (UINT64_C(1) << 60)
+#define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise the count at any time */
+#define ARPOOL_REFS_COUNT ((UINT64_C(1) << 58) - 1)
+#define ARPOOL_REFS_BIAS_ZERO (UINT64_C(1) << 56)
+
+/* Retaining past this stops the program. */
+#define ARPOOL_COUNT_MAX (UINT64_C(1) << 54)
+
+/* The first member of every object. Its fields are the library's. */
+typedef struct arpool_object {
+    uintptr_t isa;
+    uint64_t refs;
+} arpool_object;
+
+/* In front of a biased object. Aligned so that the object keeps malloc's alignment. */
+typedef struct __attribute__((aligned(16))) {
+    arpool_object *next_in_inbox;
+    arpool_owner *owner; /* never changes, so any thread may read it */
+    uint64_t count;
+} arpool_bias;
+
+ARPOOL_INLINE arpool_bias *arpool_bias_of(const arpool_object *object) {
+    return (arpool_bias *)object - 1;
+}
+
+ARPOOL_INLINE bool arpool_biased_to_me(const arpool_object *object, uint64_t refs) {
+    return (refs & ARPOOL_REFS_BIASED) && arpool_bias_of(object)->owner == arpool_thread.owner;
+}
+
+/* Relaxed is enough to pick a path: the kind only ever changes from biased to atomic, and every
+ * path that other threads can race with ends in an atomic instruction of its own. */
+ARPOOL_INLINE uint64_t arpool_refs(const arpool_object *object) {
+    return __atomic_load_n(&object->refs, __ATOMIC_RELAXED);
+}
+
+ARPOOL_API ARPOOL_NORETURN void arpool_count_overflow(const arpool_object *object);
+ARPOOL_API bool arpool_biased_drop(arpool_object *object);
+ARPOOL_API void arpool_destroy(arpool_object *object);
+
+/* `more` is at most ARPOOL_COUNT_MAX. */
+ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
+    uint64_t refs = arpool_refs(object), count;
+    if (ARPOOL_LIKELY(!(refs & ARPOOL_REFS_ATOMIC))) {
+        count = object->refs = refs + more;
+    } else if (arpool_biased_to_me(object, refs)) {
+        count = arpool_bias_of(object)->count += more;
+    } else if (!(refs & ARPOOL_REFS_DYING)) {
+        /* Relaxed: the caller's own reference keeps the object alive. */
+        refs = __atomic_add_fetch(&object->refs, more, __ATOMIC_RELAXED);
+        count =
+            (refs & ARPOOL_REFS_COUNT) - (refs & ARPOOL_REFS_BIASED ? ARPOOL_REFS_BIAS_ZERO : 0);
+    } else {
+        return;
+    }
+    if (ARPOOL_UNLIKELY((int64_t)count > (int64_t)ARPOOL_COUNT_MAX))
+        arpool_count_overflow(object);
+}
+
+/* Gives up a reference if the count is plain and it is not the last. */
+ARPOOL_INLINE bool arpool_count_try_drop(arpool_object *object, uint64_t refs) {
+    if (ARPOOL_UNLIKELY((int64_t)refs <= 1))
+        return false;
+    object->refs = refs - 1;
+    return true;
+}
+
+ARPOOL_INLINE bool arpool_refs_are_atomic(uint64_t refs) {
+    return (refs & (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_DYING)) ==
+           ARPOOL_REFS_ATOMIC;
+}
+
+/* Returns the count before. Release publishes this thread's writes to whoever destroys the
+ * object; acquire is for when that is us. */
+ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t fewer) {
+    return __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
+}
+
+/* Gives up a reference and runs no user code. If true, the caller must arpool_destroy. */
+ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
+    uint64_t refs = arpool_refs(object);
+    if (arpool_count_try_drop(object, refs))
+        return false;
+    if (!(refs & ARPOOL_REFS_BIASED))
+        return refs == 1 || (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, 1) == 1);
+    arpool_bias *bias = arpool_bias_of(object);
+    if (ARPOOL_UNLIKELY(bias->owner != arpool_thread.owner || bias->count == 1))
+        return arpool_biased_drop(object);
+    bias->count--;
+    return false;
+}

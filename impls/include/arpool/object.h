@@ -1,0 +1,80 @@
+/* Reference-counted objects. Null and tagged pointers (lowest bit set) pass through untouched. */
+#pragma once
+
+#include <arpool/detail/count.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct arpool_class {
+    const char *name;
+    size_t size;                 /* of the whole struct, whose first member is an arpool_object */
+    void (*dealloc)(void *self); /* optional; the library frees the memory afterwards */
+} arpool_class;
+
+typedef enum {
+    ARPOOL_ATOMIC, /* any thread, any time */
+    ARPOOL_PLAIN,  /* one thread at a time */
+    ARPOOL_BIASED, /* any thread, and nearly as cheap as plain for the one that made the object */
+} arpool_counting;
+
+ARPOOL_API ARPOOL_NORETURN void arpool_cannot_create(const arpool_class *cls);
+ARPOOL_API void *arpool_new_biased(const arpool_class *cls);
+
+/* Zeroed, with a count of 1. Inline, so that a constant class leaves a few stores. */
+ARPOOL_INLINE void *arpool_new_counted(const arpool_class *cls, arpool_counting counting) {
+    size_t size = cls->size;
+    if (ARPOOL_UNLIKELY(size < sizeof(arpool_object) || size > PTRDIFF_MAX))
+        arpool_cannot_create(cls);
+    if (counting == ARPOOL_BIASED)
+        return arpool_new_biased(cls);
+
+    arpool_cache_bin *bin = arpool_cache_bin_for(size);
+    arpool_object *object = (arpool_object *)bin->first;
+    if (object) {
+        bin->first = (void *)object->isa;
+        bin->room++;
+    } else if (ARPOOL_UNLIKELY(!(object = (arpool_object *)malloc(size)))) {
+        arpool_cannot_create(cls);
+    }
+    object->isa = (uintptr_t)cls;
+    object->refs = counting == ARPOOL_PLAIN ? 1 : ARPOOL_REFS_ATOMIC | 1;
+    memset(object + 1, 0, size - sizeof *object);
+    return object;
+}
+
+ARPOOL_INLINE void *arpool_new(const arpool_class *cls) {
+    return arpool_new_counted(cls, ARPOOL_ATOMIC);
+}
+
+ARPOOL_INLINE void *arpool_retain(void *object) {
+    if (ARPOOL_LIKELY(arpool_is_object(object)))
+        arpool_count_raise((arpool_object *)object, 1);
+    return object;
+}
+
+ARPOOL_INLINE void arpool_release(void *object) {
+    if (ARPOOL_LIKELY(arpool_is_object(object)) && arpool_count_drop((arpool_object *)object))
+        arpool_destroy((arpool_object *)object);
+}
+
+/* Retains `times` times over, for the price of one. */
+ARPOOL_API void *arpool_retain_by(void *object, uint64_t times);
+
+/* 0 for null, tagged and dying objects. Exact while no other thread is counting the object. */
+ARPOOL_API size_t arpool_retain_count(const void *object);
+
+/* Null for null and tagged pointers. */
+ARPOOL_API const arpool_class *arpool_class_of(const void *object);
+
+/* Makes a biased object atomic for good. Its owner calls this before handing it to another thread,
+ * which can then destroy it at once. Does nothing to other objects or on other threads. */
+ARPOOL_API void *arpool_disown(void *object);
+
+/* Finishes the releases that other threads left for this thread's biased objects. Every pop and
+ * the end of the thread do this too. */
+ARPOOL_API void arpool_settle(void);
+
+/* Lets this thread keep up to `per_size` freed objects of each size up to 128 bytes, for reuse.
+ * 0, the default, keeps none. Heap checkers cannot see the misuse of a kept object. */
+ARPOOL_API void arpool_cache_objects(size_t per_size);

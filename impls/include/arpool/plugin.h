@@ -1,0 +1,57 @@
+/* A pool as a table of functions: how poolbench takes anyone's pool, and how the parts of arpool
+ * that work with every pool reach the one in use. Every function acts on the calling thread. */
+#pragma once
+
+#include <arpool/object.h>
+
+#define ARPOOL_PLUGIN_ABI 1
+
+/* Optional behaviour. `poolbench check` holds a pool to the promises it makes. */
+enum {
+    ARPOOL_PROMISE_NEWEST_FIRST = 1 << 0, /* a pop releases in reverse order of autorelease */
+    ARPOOL_PROMISE_THREAD_EXIT = 1 << 1,  /* what is pending when a thread ends is released */
+    ARPOOL_PROMISE_BAD_TOKENS = 1 << 2, /* a popped, foreign or invented token stops the program */
+    ARPOOL_PROMISE_STALE_TOKENS = 1 << 3, /* so does one whose place a newer pool has taken */
+};
+
+typedef struct arpool_walker arpool_walker;
+
+typedef struct arpool_plugin {
+    unsigned abi;
+    const char *name;
+    void *(*push)(void);
+    void (*autorelease)(void *object); /* never given a null, tagged or dying object */
+    void (*pop)(void *token);          /* calls arpool_release(object) once per entry */
+
+    /* The rest is optional. */
+    const char *summary;
+    unsigned promises;
+    unsigned max_depth;  /* the deepest nesting it can take, if there is a limit */
+    unsigned typical_ns; /* for a very slow pool: lets a suite leave out its largest scenarios */
+
+    void (*process_start)(void); /* once, on the main thread, before any other thread starts */
+    void (*thread_start)(void);  /* before a thread's first push */
+    void (*thread_end)(void);    /* after its last pop */
+    size_t (*bytes_held)(void);  /* the thread's pool storage, in use or spare */
+
+    /* For `--impl NAME:SETTING=VALUE`, before first use. Returns what is wrong, or null. */
+    const char *(*configure)(const char *setting, long value);
+
+    /* Has the pop call cleanup(pointer). Without it, the pair is autoreleased in an object. */
+    void (*defer)(void *pointer, void (*cleanup)(void *));
+
+    /* Return-value elision. `offer` is autorelease with a mark. `claim` removes the newest entry if
+     * it is this object with that mark, and says whether it did. */
+    void (*offer)(void *object);
+    bool (*claim)(void *object);
+
+    /* What arpool's own pools supply for inspection and the debug modes. */
+    void (*drain_all)(void);
+    bool (*is_open)(void);
+    void (*walk)(arpool_walker *walker);
+
+    void *reserved[8];
+} arpool_plugin;
+
+/* The one symbol that a plug-in defines. */
+ARPOOL_API const arpool_plugin arpool_plugin_entry;

@@ -1,0 +1,121 @@
+/* flat: a cursor and a limit over long runs of slots.
+ *
+ * Adding is one comparison and two stores. A thread starts with cursor == limit, so first use needs
+ * no test of its own.
+ *
+ * A token is a serial number, not an address. The thread keeps the top pool's token, and each
+ * boundary holds the token of the pool beneath. So one comparison proves a token good, no token is
+ * ever issued twice, and the drain needs no end pointer: every slot that is not an object has its
+ * lowest bit set, and that includes the one under each chunk.
+ *
+ * The drain keeps the cursor in a register while it only decrements. Anything that can run user
+ * code is left to flat/drain.c.
+ */
+#pragma once
+
+#include <arpool/plugin.h>
+
+/* The low three bits of a slot. */
+enum {
+    ARPOOL_FLAT_CLEANUP = 1,  /* a function, shifted; its argument is the slot beneath */
+    ARPOOL_FLAT_BOUNDARY = 3, /* the token of the pool beneath */
+    ARPOOL_FLAT_OFFERED = 5,  /* an object that the caller may still claim */
+    ARPOOL_FLAT_FLOOR = 7,    /* under a chunk's first slot */
+    ARPOOL_FLAT_KIND = 7,
+};
+
+/* A token is 37 bits of serial number, 22 of thread, two flags, and ARPOOL_FLAT_BOUNDARY. */
+#define ARPOOL_FLAT_SERIAL_STEP (1ULL << 27)
+
+typedef struct {
+    uintptr_t *cursor;
+    uintptr_t *limit; /* null under a debug mode, which sends everything down the slow paths */
+    /* No slot or count has this type, so the compiler may keep these two in registers. */
+    unsigned long long top;
+    unsigned long long newest_token;
+} arpool_flat_state;
+
+ARPOOL_API ARPOOL_THREAD_LOCAL arpool_flat_state arpool_flat_thread;
+ARPOOL_API const arpool_plugin arpool_flat_pool;
+#define ARPOOL_POOL (&arpool_flat_pool)
+
+ARPOOL_API void *arpool_flat_push_slow(void);
+ARPOOL_API void arpool_flat_pop_slow(void *token);
+ARPOOL_API void arpool_flat_drain(void *token);
+
+/* Returns a cursor with room for `slots` more. */
+ARPOOL_API uintptr_t *arpool_flat_make_room(size_t slots);
+
+ARPOOL_INLINE uintptr_t *arpool_flat_reserve(size_t slots) {
+    uintptr_t *cursor = arpool_flat_thread.cursor;
+    if (ARPOOL_UNLIKELY((uintptr_t)(cursor + slots - 1) >= (uintptr_t)arpool_flat_thread.limit))
+        cursor = arpool_flat_make_room(slots);
+    arpool_flat_thread.cursor = cursor + slots;
+    return cursor;
+}
+
+static inline void arpool_impl_add(void *object) {
+    *arpool_flat_reserve(1) = (uintptr_t)object;
+}
+
+static inline void arpool_impl_defer(void *pointer, void (*cleanup)(void *)) {
+    uintptr_t *slots = arpool_flat_reserve(2);
+    slots[0] = (uintptr_t)pointer;
+    slots[1] = (uintptr_t)cleanup << 3 | ARPOOL_FLAT_CLEANUP;
+}
+
+static inline void arpool_impl_offer(void *object) {
+    *arpool_flat_reserve(1) = (uintptr_t)object | ARPOOL_FLAT_OFFERED;
+}
+
+static inline bool arpool_impl_claim(void *object) {
+    if (arpool_flat_thread.cursor[-1] != ((uintptr_t)object | ARPOOL_FLAT_OFFERED))
+        return false;
+    arpool_flat_thread.cursor--;
+    return true;
+}
+
+ARPOOL_INLINE void *arpool_flat_open(uintptr_t *cursor) {
+    arpool_flat_state *self = &arpool_flat_thread;
+    unsigned long long token = self->newest_token + ARPOOL_FLAT_SERIAL_STEP;
+    *cursor = self->top;
+    self->cursor = cursor + 1;
+    self->top = self->newest_token = token;
+    return (void *)token;
+}
+
+static inline void *arpool_impl_push(void) {
+    uintptr_t *cursor = arpool_flat_thread.cursor;
+    if (ARPOOL_UNLIKELY((uintptr_t)cursor >= (uintptr_t)arpool_flat_thread.limit))
+        return arpool_flat_push_slow();
+    return arpool_flat_open(cursor);
+}
+
+ARPOOL_INLINE bool arpool_flat_try_drop(uintptr_t slot) {
+    arpool_object *object = (arpool_object *)slot;
+    return !(slot & 1) && arpool_count_try_drop(object, arpool_refs(object));
+}
+
+/* Decrements plain counts downwards, and returns the cursor above the first slot that needs more.
+ */
+ARPOOL_INLINE uintptr_t *arpool_flat_sweep(uintptr_t *cursor) {
+    while (arpool_flat_try_drop(cursor[-1]))
+        cursor--;
+    return cursor;
+}
+
+static inline void arpool_impl_pop(void *token) {
+    arpool_flat_state *self = &arpool_flat_thread;
+    if (ARPOOL_UNLIKELY((uintptr_t)token != self->top)) {
+        arpool_flat_pop_slow(token);
+        return;
+    }
+    uintptr_t *cursor = arpool_flat_sweep(self->cursor);
+    if (ARPOOL_LIKELY((cursor[-1] & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_BOUNDARY)) {
+        self->top = cursor[-1];
+        self->cursor = cursor - 1;
+    } else {
+        self->cursor = cursor;
+        arpool_flat_drain(token);
+    }
+}

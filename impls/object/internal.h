@@ -1,0 +1,45 @@
+/* What the files of the object layer, and the debug modes above it, share. */
+#pragma once
+
+#include <arpool/object.h>
+
+/* The low bits of an object's isa. Either one takes it off the fast way to die. */
+enum {
+    ISA_ANNEX = 1, /* isa points at an annex, and that at the class */
+    ISA_BIAS = 2,  /* an arpool_bias is in front of the object */
+    ISA_FLAGS = 3,
+};
+
+/* What few objects need, made on demand so that the rest pay nothing. It keeps the object's
+ * memory until the object has died and the last weak reference has gone. */
+typedef struct object_annex {
+    const arpool_class *cls;
+    arpool_object *object;
+    int64_t weight; /* atomic: 1 while the object lives, and more for each weak reference */
+    void (*before_death)(struct object_annex *annex);
+    void *watcher; /* before_death's data */
+} object_annex;
+
+object_annex *annex_of(arpool_object *object);
+void annex_lighten(object_annex *annex, int64_t weight);
+
+/* Acquire: another thread may have made the annex. */
+static inline uintptr_t object_isa(const arpool_object *object) {
+    return __atomic_load_n(&object->isa, __ATOMIC_ACQUIRE);
+}
+
+static inline void *isa_target(uintptr_t isa) {
+    return (void *)(isa & ~(uintptr_t)ISA_FLAGS);
+}
+
+static inline bool object_is_dying(const arpool_object *object) {
+    return arpool_refs(object) & ARPOOL_REFS_DYING;
+}
+
+const char *object_class_name(const arpool_object *object);
+
+/* Frees the block that the object is in. */
+void object_free(arpool_object *object);
+
+/* Passes an allocation through, or stops the program if it failed. */
+void *allocated(void *memory, const char *purpose);

@@ -1,0 +1,51 @@
+/* The slow side of the gate: everything that autorelease does besides storing a pointer. */
+#include "pool/internal.h"
+
+/* What the pool should store for the object, if anything. */
+static void *admit(void *object, arpool_site site) {
+    if (!arpool_is_object(object) || object_is_dying(object))
+        return NULL;
+    if (arpool_thread.gate == ARPOOL_GATE_SHUT && !debug_modes)
+        arpool_thread.gate = ARPOOL_GATE_OPEN;
+    return debug_modes & DEBUG_SITES ? site_box_new(object, site) : object;
+}
+
+void arpool_autorelease_checked(void *object, const arpool_plugin *pool, arpool_site site) {
+    if (ARPOOL_UNLIKELY(debug_modes & DEBUG_MISSING_POOLS) && arpool_retain_count(object) &&
+        pool->is_open && !pool->is_open()) {
+        debug_report_missing_pool(object, site);
+        return;
+    }
+    void *entry = admit(object, site);
+    if (entry)
+        pool->autorelease(entry);
+}
+
+/* A return value needs no pool if the caller claims it, so a missing one is not reported. */
+void arpool_offer_checked(void *object, const arpool_plugin *pool, arpool_site site) {
+    void *entry = admit(object, site);
+    if (entry)
+        (pool->offer ? pool->offer : pool->autorelease)(entry);
+}
+
+static void run_cleanup(void *self) {
+    cleanup_box *box = self;
+    box->cleanup(box->pointer);
+}
+
+const arpool_class cleanup_box_class = {"cleanup", sizeof(cleanup_box), run_cleanup};
+
+void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plugin *pool,
+                        arpool_site site) {
+    cleanup_box *box = arpool_new_counted(&cleanup_box_class, ARPOOL_PLAIN);
+    box->pointer = pointer;
+    box->cleanup = cleanup;
+    arpool_front_autorelease(pool, pool->autorelease, box, site);
+}
+
+/* The pool that was just popped is gone, and the deallocs may autorelease. */
+void arpool_settle_in_pool(const arpool_plugin *pool) {
+    void *token = pool->push();
+    arpool_settle();
+    pool->pop(token);
+}
