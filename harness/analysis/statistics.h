@@ -1,0 +1,25 @@
+/* Medians, and intervals that assume nothing about the shape of the noise. All the intervals of
+ * one table hold together 95 times in 100: each gets 5% divided by the number of comparisons. */
+#pragma once
+
+#include <stddef.h>
+
+/* `low` and `high` are NAN when there are too few values for an interval. */
+typedef struct {
+    double value, low, high;
+} estimate;
+
+/* The fewest rounds that give a paired interval. A scenario with n contenders, `none` among them,
+ * makes n - 1 comparisons. */
+int rounds_needed(size_t comparisons);
+
+/* NAN if there are no values. This and the calls below reorder the values. */
+double median(double *values, size_t count);
+
+/* The median, with the sign test's interval. */
+estimate estimate_median(double *values, size_t count, size_t comparisons);
+
+/* How far `after` lies above `before`, unpaired: the median of all differences (Hodges-Lehmann),
+ * with the Mann-Whitney test's interval. */
+estimate estimate_shift(double *before, size_t before_count, double *after, size_t after_count,
+                        size_t comparisons);
