@@ -1,0 +1,8 @@
+if(ARPOOL_HARNESS)
+  add_c_test(test_trace_fuzz SOURCES test_trace_fuzz.c fuzz.c LIBRARIES harness)
+  add_python_tests()
+  find_program(GNUSTEP_CONFIG gnustep-config)
+  if(NOT GNUSTEP_CONFIG)
+    message(STATUS "GNUstep is missing: the tests that record its programs are left out")
+  endif()
+endif()
