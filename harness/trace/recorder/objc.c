@@ -28,17 +28,29 @@ static void *record_object(call_kind kind, void *(*original)(void *), void *argu
     return object;
 }
 
-#define RECORD_OBJECT(function, kind)                                                              \
-    INTERPOSED void *function(void *argument) {                                                    \
-        return record_object(kind, ORIGINAL(function), argument);                                  \
-    }
+INTERPOSED void *objc_autorelease(void *object) {
+    return record_object(CALL_AUTORELEASE, ORIGINAL(objc_autorelease), object);
+}
 
-RECORD_OBJECT(objc_autorelease, CALL_AUTORELEASE)
-RECORD_OBJECT(objc_retainAutorelease, CALL_AUTORELEASE)
-RECORD_OBJECT(objc_loadWeak, CALL_AUTORELEASE)
-RECORD_OBJECT(objc_autoreleaseReturnValue, CALL_RETURN)
-RECORD_OBJECT(objc_retainAutoreleaseReturnValue, CALL_RETURN)
-RECORD_OBJECT(objc_retainAutoreleasedReturnValue, CALL_CLAIM)
+INTERPOSED void *objc_retainAutorelease(void *object) {
+    return record_object(CALL_AUTORELEASE, ORIGINAL(objc_retainAutorelease), object);
+}
+
+INTERPOSED void *objc_loadWeak(void *location) {
+    return record_object(CALL_AUTORELEASE, ORIGINAL(objc_loadWeak), location);
+}
+
+INTERPOSED void *objc_autoreleaseReturnValue(void *object) {
+    return record_object(CALL_RETURN, ORIGINAL(objc_autoreleaseReturnValue), object);
+}
+
+INTERPOSED void *objc_retainAutoreleaseReturnValue(void *object) {
+    return record_object(CALL_RETURN, ORIGINAL(objc_retainAutoreleaseReturnValue), object);
+}
+
+INTERPOSED void *objc_retainAutoreleasedReturnValue(void *object) {
+    return record_object(CALL_CLAIM, ORIGINAL(objc_retainAutoreleasedReturnValue), object);
+}
 
 /* This claim releases the object, so the program's deallocs may run inside it. */
 INTERPOSED void *objc_unsafeClaimAutoreleasedReturnValue(void *object) {

@@ -31,5 +31,6 @@ void *find_original(void *_Atomic *cache, const char *name) {
         fprintf(stderr, "poolbench: the program calls %s, but no library defines it\n", name);
         abort();
     }
-    return *cache = address;
+    *cache = address;
+    return address;
 }
