@@ -1,18 +1,12 @@
-/* Identity. A pending entry keeps its object alive, so an address met again while it is pending is
- * the same object. Once a drain may have released it, the address proves nothing, and counts as a
- * new object. No pool can tell the difference, and it holds for any allocator. */
 #include "harness/trace/translate.h"
+
+#include "harness/trace/pending.h"
 
 #include <glib.h>
 #include <stdbool.h>
 
 typedef struct {
-    gpointer address;
-    guint previous; /* the position of the same object's entry before this one, or 0 */
-} pending_entry;
-
-typedef struct {
-    gpointer token;
+    uintptr_t token;
     guint entries_below;
 } open_pool;
 
@@ -25,13 +19,12 @@ typedef struct {
 
 typedef struct {
     trace_writer *out;
-    GArray *entries, *pools, *drains;
-    GHashTable *alive;     /* address to the position, from 1, of its newest entry */
-    guint unwatched_depth; /* pools below this depth may be drained unseen */
-    gpointer return_value; /* held back until the next call shows whether it is claimed */
+    pending_stack pending;
+    GArray *pools, *drains;
+    guint unwatched_depth;  /* pools below this depth may be drained unseen */
+    uintptr_t return_value; /* held back until the next call shows whether it is claimed */
 } translator;
 
-#define ENTRY(self, i) (&g_array_index((self)->entries, pending_entry, i))
 #define POOL(self, i) (&g_array_index((self)->pools, open_pool, i))
 #define DRAIN(self, i) (&g_array_index((self)->drains, open_drain, i))
 
@@ -48,9 +41,9 @@ static void emit(translator *self, event_kind kind, uint32_t argument) {
     trace_write_event(self->out, kind, argument);
 }
 
-static void push(translator *self, gpointer token) {
+static void push(translator *self, uintptr_t token) {
     emit(self, EVENT_MARK, MARK_PUSH);
-    open_pool pool = {token, self->entries->len};
+    open_pool pool = {token, self->pending.count};
     g_array_append_val(self->pools, pool);
 }
 
@@ -59,45 +52,25 @@ static bool top_pool_keeps_objects_alive(const translator *self) {
     return self->pools->len >= self->unwatched_depth && (!drain || self->pools->len > drain->depth);
 }
 
-static void autorelease(translator *self, gpointer address) {
-    pending_entry entry = {NULL, GPOINTER_TO_UINT(g_hash_table_lookup(self->alive, address))};
-    guint position = self->entries->len + 1;
-    emit(self, EVENT_AUTORELEASE, entry.previous ? position - entry.previous : 0);
-    if (top_pool_keeps_objects_alive(self)) {
-        entry.address = address;
-        g_hash_table_insert(self->alive, address, GUINT_TO_POINTER(position));
-    }
-    g_array_append_val(self->entries, entry);
-}
-
-/* The entries from `first` on no longer show that their objects are alive. */
-static void forget_entries(translator *self, guint first) {
-    for (guint i = self->entries->len; i-- > first;) {
-        pending_entry *entry = ENTRY(self, i);
-        if (entry->address && entry->previous)
-            g_hash_table_insert(self->alive, entry->address, GUINT_TO_POINTER(entry->previous));
-        else if (entry->address)
-            g_hash_table_remove(self->alive, entry->address);
-        entry->address = NULL;
-    }
+static void autorelease(translator *self, uintptr_t address) {
+    emit(self, EVENT_AUTORELEASE, pending_distance(&self->pending, address));
+    pending_add(&self->pending, top_pool_keeps_objects_alive(self) ? address : 0);
 }
 
 static void stop_trusting_open_pools(translator *self) {
-    if (g_hash_table_size(self->alive) > 0)
-        forget_entries(self, 0);
+    if (self->unwatched_depth <= self->pools->len)
+        pending_forget(&self->pending, 0);
     self->unwatched_depth = self->pools->len + 1;
 }
 
 static void end_drain(translator *self) {
     open_drain drain = *innermost_drain(self);
-    if (drain.is_quiet) {
+    if (drain.is_quiet)
         trace_write_event(self->out, EVENT_POP, drain.depth - drain.level);
-    } else {
+    else
         trace_write_event(self->out, EVENT_MARK, MARK_DRAINED);
-        forget_entries(self, POOL(self, drain.level)->entries_below); /* pools left open in it */
-    }
     open_pool pool = *POOL(self, drain.level);
-    g_array_set_size(self->entries, pool.entries_below);
+    pending_remove(&self->pending, pool.entries_below);
     g_array_set_size(self->pools, drain.level);
     g_array_set_size(self->drains, self->drains->len - 1);
     self->unwatched_depth = MIN(self->unwatched_depth, drain.level + 1);
@@ -105,7 +78,7 @@ static void end_drain(translator *self) {
         push(self, pool.token);
 }
 
-static void begin_drain(translator *self, gpointer token, bool reopens) {
+static void begin_drain(translator *self, uintptr_t token, bool reopens) {
     guint depth = self->pools->len;
     while (depth > 0 && POOL(self, depth - 1)->token != token)
         depth--;
@@ -120,11 +93,11 @@ static void begin_drain(translator *self, gpointer token, bool reopens) {
     if (outer && drain.level < outer->depth)
         return; /* the pool is already draining */
     drain.depth = self->pools->len;
-    forget_entries(self, POOL(self, drain.level)->entries_below);
+    pending_forget(&self->pending, POOL(self, drain.level)->entries_below);
     g_array_append_val(self->drains, drain);
 }
 
-static void finish_drain(translator *self, gpointer token) {
+static void finish_drain(translator *self, uintptr_t token) {
     guint count = self->drains->len;
     while (count > 0 && POOL(self, DRAIN(self, count - 1)->level)->token != token)
         count--;
@@ -133,16 +106,17 @@ static void finish_drain(translator *self, gpointer token) {
 }
 
 /* A return value that the very next call claims never reaches a pool. */
-static void settle_return_value(translator *self, gpointer claimed) {
-    gpointer value = g_steal_pointer(&self->return_value);
+static void settle_return_value(translator *self, uintptr_t claimed) {
+    uintptr_t value = self->return_value;
+    self->return_value = 0;
     if (value && value != claimed)
         autorelease(self, value);
 }
 
 static void translate_call(translator *self, uint64_t call) {
     call_kind kind = call % (1 << CALL_KIND_BITS);
-    gpointer address = GSIZE_TO_POINTER(call >> CALL_KIND_BITS);
-    settle_return_value(self, kind == CALL_CLAIM ? address : NULL);
+    uintptr_t address = call >> CALL_KIND_BITS;
+    settle_return_value(self, kind == CALL_CLAIM ? address : 0);
     switch (kind) {
     case CALL_PUSH:
         push(self, address);
@@ -169,12 +143,9 @@ static void translate_call(translator *self, uint64_t call) {
 }
 
 void translate_thread(const spool_chunk *chunk, trace_writer *out) {
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(pending_entry));
     g_autoptr(GArray) pools = g_array_new(FALSE, FALSE, sizeof(open_pool));
     g_autoptr(GArray) drains = g_array_new(FALSE, FALSE, sizeof(open_drain));
-    g_autoptr(GHashTable) alive = g_hash_table_new(NULL, NULL);
-    translator self = {
-        .out = out, .entries = entries, .pools = pools, .drains = drains, .alive = alive};
+    translator self = {.out = out, .pending = pending_new(), .pools = pools, .drains = drains};
 
     emit(&self, EVENT_MARK, MARK_THREAD);
     for (uint32_t next = 1; next; chunk += next) {
@@ -182,7 +153,8 @@ void translate_thread(const spool_chunk *chunk, trace_writer *out) {
         for (uint32_t i = 0, count = chunk->count; i < count; i++)
             translate_call(&self, chunk->calls[i]);
     }
-    settle_return_value(&self, NULL);
+    settle_return_value(&self, 0);
     while (drains->len)
         end_drain(&self);
+    pending_free(&self.pending);
 }
