@@ -1,6 +1,27 @@
-/* What `run` ends with. */
+/* A comparison as tables for people. */
 #pragma once
+
+#include "harness/analysis/comparison.h"
+#include "harness/analysis/table.h"
 
 /* Reads the null-terminated CSV files, and the JSON beside each, and prints the tables of `compare`
  * on standard output. `baseline` is null, "NAME" or "NAME/BINDING". */
 void print_summary(const char *const *paths, const char *baseline);
+
+/* All the parts below, the ones to read first at the end, where a terminal leaves them in view. */
+void summary_print(const comparison *self, table_style style, FILE *out);
+
+/* Pauses, memory and counters, where they were measured. */
+void summary_print_costs(const comparison *self, table_style style, FILE *out);
+
+/* Each scenario's contenders, ranked. */
+void summary_print_ranking(const comparison *self, table_style style, FILE *out);
+
+/* Speedups in a grid of scenarios and pools. */
+void summary_print_overview(const comparison *self, table_style style, FILE *out);
+
+/* Failures, what was left out, warnings, and anything else that bears on trust. */
+void summary_print_notes(const comparison *self, table_style style, FILE *out);
+
+/* Notes each contender that has failed samples, after `prefix`. Returns how many have. */
+int summary_note_failures(table *notes, const dataset *results, const char *prefix);

@@ -5,9 +5,11 @@
 #include <locale.h>
 #include <stdio.h>
 
+extern const command compare_command;
 extern const command record_command, inspect_command;
 
 static const command *const commands[] = {
+    &compare_command,
     &record_command,
     &inspect_command,
     NULL,

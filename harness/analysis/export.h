@@ -1,0 +1,10 @@
+/* Comparisons for programs: one record per contender, as CSV or as a JSON array of objects. */
+#pragma once
+
+#include "harness/analysis/comparison.h"
+#include "harness/analysis/gate.h"
+
+typedef enum { EXPORT_CSV, EXPORT_JSON } export_format;
+
+void export_comparison(const comparison *self, export_format format, FILE *out);
+void export_gate(const gate *self, export_format format, FILE *out);
