@@ -87,7 +87,8 @@ void summary_print_notes(const comparison *self, table_style style, FILE *out) {
 void summary_print(const comparison *self, table_style style, FILE *out) {
     summary_print_costs(self, style, out);
     summary_print_ranking(self, style, out);
-    summary_print_overview(self, style, out);
+    if (self->results->scenarios->len > 2) /* else the ranking is overview enough */
+        summary_print_overview(self, style, out);
     summary_print_notes(self, style, out);
 }
 

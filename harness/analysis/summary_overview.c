@@ -23,15 +23,6 @@ static const char *absence(const scenario *each, const char *impl, const json_t 
     return "";
 }
 
-static char *word_speedup(const contender *subject) {
-    if (!subject->typical)
-        return g_strdup("failed");
-    bool unsure = !(subject->speedup.low > 1 || subject->speedup.high < 1) &&
-                  subject != subject->scenario->baseline && subject->pairs > 0;
-    g_autofree char *speedup = word_number(subject->speedup.value);
-    return g_strconcat(unsure ? "~" : "", speedup, NULL);
-}
-
 static void add_scenario(table *grid, GArray *columns, const scenario *each,
                          const json_t *left_out) {
     table_take(grid, word_scenario(each, 0));
@@ -109,7 +100,7 @@ static table *grid_for(const comparison *self, const GPtrArray *lineup, const ch
 
 void summary_print_overview(const comparison *self, table_style style, FILE *out) {
     g_autoptr(GPtrArray) lineup = lineup_of(self->results);
-    if (self->count == 0 || self->results->scenarios->len < 3 || lineup->len > MOST_CONTENDERS)
+    if (self->count == 0 || lineup->len > MOST_CONTENDERS)
         return;
     g_autoptr(GHashTable) printed = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < lineup->len; i++) {

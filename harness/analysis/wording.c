@@ -92,3 +92,12 @@ char *word_printable(const char *text) {
             memset(at, ' ', g_utf8_next_char(at) - at);
     return copy;
 }
+
+char *word_speedup(const contender *subject) {
+    if (!subject->typical)
+        return g_strdup("failed");
+    bool unsure = !(subject->speedup.low > 1 || subject->speedup.high < 1) &&
+                  subject != subject->scenario->baseline && subject->pairs > 0;
+    g_autofree char *speedup = word_number(subject->speedup.value);
+    return g_strconcat(unsure ? "~" : "", speedup, NULL);
+}

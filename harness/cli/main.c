@@ -5,11 +5,12 @@
 #include <locale.h>
 #include <stdio.h>
 
-extern const command compare_command;
+extern const command compare_command, plot_command;
 extern const command record_command, inspect_command;
 
 static const command *const commands[] = {
     &compare_command,
+    &plot_command,
     &record_command,
     &inspect_command,
     NULL,

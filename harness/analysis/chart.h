@@ -1,0 +1,35 @@
+/* A figure's numbers and words, as the JSON that scripts/plot draws:
+ *
+ *   {"name", "kind", "title", "caption", "place_label", "value_label",
+ *    "panels": [{"title", "series": [{"pool", "binding", "floor", "points": [{"at", "value"}]}]}]}
+ *
+ * `at` is a number or a category. Panels, series and categories keep the order they came in. */
+#pragma once
+
+#include "harness/analysis/dataset.h"
+
+typedef enum {
+    CHART_LINES,     /* `at` across, `value` up */
+    CHART_DOTS,      /* the same, not joined */
+    CHART_INTERVALS, /* a row per category; points also have "low" and "high" */
+    CHART_HEAT,      /* a row per category, a column per series; points also have "text" */
+    CHART_BARS,      /* a row per category, and one series */
+} chart_kind;
+
+typedef struct {
+    const char *name; /* of its files */
+    chart_kind kind;
+    const char *title, *caption, *place_label, *value_label;
+    size_t fewest_places; /* a panel with fewer different values of `at` is not worth drawing */
+    json_t *panels;
+} chart;
+
+/* Takes `at`, and returns the new point, or null if there is no value. `subject` may be null. */
+json_t *chart_add(chart *self, const char *panel, const contender *subject, json_t *at,
+                  double value);
+
+/* Appends the chart to `figures` in as many pages as it needs, perhaps none, and empties it. */
+void chart_finish(chart *self, json_t *figures);
+
+/* Anyone's text, fit to draw. */
+json_t *chart_text(const char *text);

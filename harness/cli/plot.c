@@ -1,0 +1,26 @@
+#include "harness/analysis/report.h"
+#include "harness/cli/command.h"
+#include "harness/support/message.h"
+
+extern const command plot_command;
+
+static int run(int argc, char **argv) {
+    g_autofree char *folder = NULL, *baseline = NULL;
+    const GOptionEntry options[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write to", "DIR"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline, "As for 'compare'", "IMPL[/BINDING]"},
+        G_OPTION_ENTRY_NULL};
+    g_auto(GStrv) paths = command_parse(&plot_command, options, argc, argv);
+    if (!*paths || !folder || !*folder)
+        refuse("name results and a folder: poolbench plot FILE.csv... --out DIR");
+
+    g_autoptr(dataset) results = dataset_load((const char *const *)paths);
+    comparison compared = compare_with_baseline(results, baseline);
+    size_t count = report_write(&compared, folder);
+    g_autofree char *page = g_build_filename(folder, "index.html", NULL);
+    say("wrote %s, and %zu figure%s beside it as PNG and SVG", page, count, count == 1 ? "" : "s");
+    return EXIT_DONE;
+}
+
+const command plot_command = {"plot", "FILE.csv...", "Draw results as figures and one HTML report",
+                              run};
