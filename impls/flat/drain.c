@@ -13,12 +13,14 @@ ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
     uintptr_t *newest = (*cursor)--;
     if (refs == 1)
         return true;
-    if (!arpool_refs_are_atomic(refs))
+    if (!arpool_refs_are_shared(refs))
         return arpool_count_drop(object);
 
     while ((*cursor)[-1] == (uintptr_t)object)
         --*cursor;
     uint64_t run = (uint64_t)(newest - *cursor);
+    if (refs & ARPOOL_REFS_BIASED)
+        return arpool_count_drop_biased(object, run);
     if (refs == (ARPOOL_REFS_ATOMIC | run))
         return true;
     uint64_t count = arpool_count_subtract(object, run);

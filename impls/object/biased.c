@@ -3,13 +3,20 @@
  * makes the object an ordinary atomic one. It happens once, when:
  *
  *   - the owner's count reaches zero, or it disowns the object; or
- *   - another thread releases a reference that the owner counted. That thread cannot tell whether
- *     it was the last, so it posts the object and the reference to the owner's inbox. The owner
- *     merges and releases at its next pop. If the owner has ended, the poster does both itself.
+ *   - a guest releases a reference that the owner counted. The guest cannot tell whether it was
+ *     the last, so it posts the object and the reference to the owner's inbox. The owner merges
+ *     and releases at its next pop. If the owner has ended, the poster does both itself.
+ *
+ * tests/threads/biased.pml models this file: change them together.
  */
 #include "object/internal.h"
 
+#include <pthread.h>
+
 #define INBOX_CLOSED ((arpool_object *)1)
+
+/* Written only in a new child process, while it has one thread. */
+static unsigned forks;
 
 /* Called with one unit of the tally by each orphan, and with all of it by the ending owner. */
 static void count_orphans(arpool_owner *owner, int64_t change) {
@@ -17,33 +24,35 @@ static void count_orphans(arpool_owner *owner, int64_t change) {
         free(owner);
 }
 
-/* Returns the word afterwards. The caller is the owner, or has seen its inbox closed. Unless it
- * holds a reference, the object may be gone by the time this returns. */
-static uint64_t merge(arpool_object *object) {
-    uint64_t change = arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO - ARPOOL_REFS_BIASED;
-    return __atomic_add_fetch(&object->refs, change, __ATOMIC_ACQ_REL);
+/* What a merge adds to the word. Only for the owner, or a poster that has seen it end. */
+static uint64_t merging(const arpool_object *object) {
+    return arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO - ARPOOL_REFS_BIASED;
 }
 
-/* An object on its way to the inbox stays on the tally, so that the inbox is still there. */
-static uint64_t merge_as_owner(arpool_object *object) {
-    uint64_t refs = arpool_refs(object);
+/* Adds a change that leaves the object merged, and returns the word afterwards. If the change
+ * includes a release, and leaves references, the object may be gone by the time this returns. */
+static uint64_t apply(arpool_object *object, uint64_t change) {
     /* Nobody else holds it, or can come to: the commonest end needs no atomic instruction. */
-    if (arpool_bias_of(object)->count == 1 &&
-        __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) ==
-            (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_BIAS_ZERO))
-        object->refs = refs = ARPOOL_REFS_ATOMIC | 1;
-    else
-        refs = merge(object);
-    if (!(refs & ARPOOL_REFS_QUEUED))
-        arpool_thread.owner->objects--;
+    if (__atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) + change == ARPOOL_REFS_ATOMIC)
+        return ARPOOL_REFS_ATOMIC;
+    uint64_t refs = __atomic_add_fetch(&object->refs, change, __ATOMIC_ACQ_REL);
+    if (ARPOOL_UNLIKELY(refs & ARPOOL_REFS_BIAS_ZERO)) /* the count went below zero */
+        arpool_fatal("over-release: %p was released more often than retained", (void *)object);
     return refs;
 }
 
-/* Performs a posted release. True if it was the last. */
+/* This and the other functions that release return true if the caller must destroy the object. */
+static bool merge_as_owner(arpool_object *object, uint64_t fewer) {
+    uint64_t refs = apply(object, merging(object) - fewer);
+    /* An object on its way to the inbox stays on the tally, so that the inbox is still there. */
+    if (!(refs & ARPOOL_REFS_QUEUED))
+        arpool_thread.owner->objects--;
+    return !(refs & ARPOOL_REFS_COUNT);
+}
+
 static bool finish_posted(arpool_object *object) {
-    if (arpool_refs(object) & ARPOOL_REFS_BIASED)
-        merge(object);
-    return arpool_count_subtract(object, 1) == 1;
+    uint64_t change = arpool_refs(object) & ARPOOL_REFS_BIASED ? merging(object) : 0;
+    return !(apply(object, change - ARPOOL_REFS_QUEUED - 1) & ARPOOL_REFS_COUNT);
 }
 
 static bool post(arpool_object *object) {
@@ -51,70 +60,77 @@ static bool post(arpool_object *object) {
     arpool_owner *owner = bias->owner;
     /* Acquire: a closed inbox makes the owner's last count visible. Release: the link. */
     arpool_object *head = __atomic_load_n(&owner->inbox, __ATOMIC_ACQUIRE);
-    while (head != INBOX_CLOSED) {
+    while (head != INBOX_CLOSED && owner->forks == forks) {
         bias->next_in_inbox = head;
         if (__atomic_compare_exchange_n(&owner->inbox, &head, object, true, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE))
             return false;
     }
+    /* Merge first. A new owner could get the freed record's address, and so the object. */
+    bool last = finish_posted(object);
     count_orphans(owner, -1);
-    return finish_posted(object);
+    return last;
 }
 
-/* Compare and swap, not subtract: once its reference is gone, a thread may not touch the object to
+/* Compare and swap, not subtract: once its reference is gone, a guest may not touch the object to
  * post it. With the object posted, the posted reference keeps it alive below zero. */
-static bool drop_as_guest(arpool_object *object) {
+static bool drop_as_guest(arpool_object *object, uint64_t fewer) {
     uint64_t refs = arpool_refs(object), wanted;
     bool posts;
     do {
-        if (!(refs & ARPOOL_REFS_BIASED))
-            return arpool_count_subtract(object, 1) == 1;
-        posts = (refs & (ARPOOL_REFS_QUEUED | ARPOOL_REFS_COUNT)) == ARPOOL_REFS_BIAS_ZERO;
-        wanted = posts ? refs | ARPOOL_REFS_QUEUED : refs - 1;
+        if ((refs & (ARPOOL_REFS_BIASED | ARPOOL_REFS_QUEUED)) != ARPOOL_REFS_BIASED)
+            return arpool_count_subtract(object, fewer) == fewer;
+        posts = (refs & ARPOOL_REFS_COUNT) < ARPOOL_REFS_BIAS_ZERO + fewer;
+        wanted = refs - fewer + (posts ? ARPOOL_REFS_QUEUED + 1 : 0);
     } while (!__atomic_compare_exchange_n(&object->refs, &refs, wanted, true, __ATOMIC_ACQ_REL,
                                           __ATOMIC_RELAXED));
     return posts && post(object);
 }
 
-bool arpool_biased_drop(arpool_object *object) {
-    if (arpool_bias_of(object)->owner != arpool_thread.owner)
-        return drop_as_guest(object);
-    return merge_as_owner(object) == (ARPOOL_REFS_ATOMIC | 1) ||
-           arpool_count_subtract(object, 1) == 1;
+bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
+    return arpool_bias_of(object)->owner == arpool_thread.owner ? merge_as_owner(object, fewer)
+                                                                : drop_as_guest(object, fewer);
 }
 
+/* Atomic even at a count of 1: a guest that borrows the owner's reference may be retaining. */
 void *arpool_disown(void *object) {
     if (arpool_is_object(object) && arpool_biased_to_me(object, arpool_refs(object)))
-        merge_as_owner(object);
+        merge_as_owner(object, 0);
     return object;
 }
 
-/* Takes the whole inbox at once, so the list has no ABA problem. Returns how many it held. */
-static int64_t empty_inbox(arpool_owner *owner, arpool_object *replacement) {
-    int64_t posted = 0;
-    arpool_object *object = __atomic_exchange_n(&owner->inbox, replacement, __ATOMIC_ACQ_REL);
-    for (arpool_object *next; object; object = next, posted++) {
-        next = arpool_bias_of(object)->next_in_inbox;
+/* The list is in the record, not on the stack, because a dealloc may never return. */
+static void finish_taken(arpool_owner *owner) {
+    for (arpool_object *object; (object = owner->taken);) {
+        owner->taken = arpool_bias_of(object)->next_in_inbox;
+        owner->objects--;
         if (finish_posted(object))
             arpool_destroy(object);
     }
-    return posted;
+}
+
+/* Takes the whole inbox at once, so the list has no ABA problem. */
+static void empty_inbox(arpool_owner *owner, arpool_object *replacement) {
+    finish_taken(owner);
+    owner->taken = __atomic_exchange_n(&owner->inbox, replacement, __ATOMIC_ACQ_REL);
+    finish_taken(owner);
 }
 
 void arpool_settle(void) {
+    static ARPOOL_THREAD_LOCAL uintptr_t settling;
     arpool_owner *owner = arpool_thread.owner;
-    while (owner && __atomic_load_n(&owner->inbox, __ATOMIC_RELAXED)) {
-        int64_t posted = empty_inbox(owner, NULL);
-        owner->objects -= posted;
-    }
+    if (!owner || !(owner->taken || arpool_has_mail()) || !enter_unless_nested(&settling))
+        return;
+    empty_inbox(owner, NULL);
+    settling = 0;
 }
 
 static void resign(arpool_exit_hook *hook) {
     (void)hook;
     arpool_owner *owner = arpool_thread.owner;
     arpool_thread.owner = NULL; /* from here on this thread is a guest like any other */
-    int64_t posted = empty_inbox(owner, INBOX_CLOSED);
-    count_orphans(owner, owner->objects - posted);
+    empty_inbox(owner, INBOX_CLOSED);
+    count_orphans(owner, owner->objects);
 }
 
 static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = resign};
@@ -122,12 +138,29 @@ static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = resign};
 static ARPOOL_COLD arpool_owner *become_owner(void) {
     enum { CACHE_LINE = 64 }; /* other threads write the inbox */
     arpool_owner *owner = allocated(aligned_alloc(CACHE_LINE, CACHE_LINE), "biased counting");
-    *owner = (arpool_owner){0};
+    *owner = (arpool_owner){.forks = forks};
     arpool_at_thread_exit(&exit_hook);
     return arpool_thread.owner = owner;
 }
 
+/* Every other owner is gone without having closed its inbox. */
+static void outlive_other_owners(void) {
+    forks++;
+    if (arpool_thread.owner)
+        arpool_thread.owner->forks = forks;
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    if (pthread_atfork(NULL, NULL, outlive_other_owners) != 0)
+        arpool_fatal("out of memory for a fork handler");
+}
+
 void *arpool_new_biased(const arpool_class *cls) {
+    /* Otherwise a thread that never settles would pile up garbage without bound. Settling here
+     * instead would run deallocs where no caller expects them. */
+    if (arpool_has_mail())
+        return arpool_new(cls);
+
     arpool_owner *owner = arpool_thread.owner ? arpool_thread.owner : become_owner();
     arpool_bias *bias = malloc(sizeof *bias + cls->size);
     if (!bias)

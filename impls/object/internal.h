@@ -36,6 +36,16 @@ static inline bool object_is_dying(const arpool_object *object) {
     return arpool_refs(object) & ARPOOL_REFS_DYING;
 }
 
+/* Keeps a function that runs deallocs from recursing through them; it zeroes the mark to leave.
+ * The mark is a frame, not a flag, so that a jump out of a dealloc does not shut it for good. */
+ARPOOL_INLINE bool enter_unless_nested(uintptr_t *mark) {
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    if (frame < *mark)
+        return false;
+    *mark = frame;
+    return true;
+}
+
 const char *object_class_name(const arpool_object *object);
 
 /* Frees the block that the object is in. */

@@ -5,6 +5,8 @@
  * as a reader in the reference's top bits. A reference holds enough of the annex's weight for every
  * possible reader; a store leaves one unit behind for each that it finds, and a reader who cannot
  * sign out again gives that unit back instead.
+ *
+ * tests/threads/weak.pml models this file: change them together.
  */
 #include "object/internal.h"
 
@@ -39,10 +41,13 @@ static uintptr_t make_reference(arpool_object *object) {
     return (uintptr_t)annex;
 }
 
+static void end_reference(uintptr_t word) {
+    if (refers_to_annex(word))
+        annex_lighten(annex_in(word), REFERENCE_WEIGHT - (int64_t)(word >> READER_SHIFT));
+}
+
 void arpool_weak_store(arpool_weak *weak, void *object) {
-    uintptr_t old = __atomic_exchange_n(&weak->word, make_reference(object), __ATOMIC_ACQ_REL);
-    if (refers_to_annex(old))
-        annex_lighten(annex_in(old), REFERENCE_WEIGHT - (int64_t)(old >> READER_SHIFT));
+    end_reference(__atomic_exchange_n(&weak->word, make_reference(object), __ATOMIC_ACQ_REL));
 }
 
 static bool retain_unless_dead(arpool_object *object) {
@@ -73,15 +78,28 @@ static void sign_out(arpool_weak *weak, uintptr_t word) {
     annex_lighten(annex, 1);
 }
 
+/* Stores null over a dead object, which frees its memory and makes later loads a plain read. One
+ * try is enough: if another reader is in the way, a later load or store does it. */
+static void forget(arpool_weak *weak, uintptr_t word) {
+    if (__atomic_compare_exchange_n(&weak->word, &word, 0, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_RELAXED))
+        end_reference(word);
+}
+
 void *arpool_weak_load(arpool_weak *weak) {
-    uintptr_t word = __atomic_load_n(&weak->word, __ATOMIC_RELAXED);
+    uintptr_t word = __atomic_load_n(&weak->word, __ATOMIC_RELAXED), signed_in;
     do {
         if (!refers_to_annex(word))
             return (void *)word;
-    } while (!__atomic_compare_exchange_n(&weak->word, &word, word + ONE_READER, true,
-                                          __ATOMIC_ACQUIRE, __ATOMIC_RELAXED));
+        if (__builtin_add_overflow(word, ONE_READER, &signed_in))
+            arpool_fatal("more than 65,535 threads are loading one weak reference at once");
+    } while (!__atomic_compare_exchange_n(&weak->word, &word, signed_in, true, __ATOMIC_ACQUIRE,
+                                          __ATOMIC_RELAXED));
     arpool_object *object = annex_in(word)->object;
-    bool alive = retain_unless_dead(object);
-    sign_out(weak, word + ONE_READER);
-    return alive ? object : NULL;
+    if (!retain_unless_dead(object)) {
+        object = NULL;
+        forget(weak, signed_in);
+    }
+    sign_out(weak, signed_in);
+    return object;
 }

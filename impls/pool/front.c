@@ -43,9 +43,14 @@ void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plu
     arpool_front_autorelease(pool, pool->autorelease, box, site);
 }
 
-/* The pool that was just popped is gone, and the deallocs may autorelease. */
+/* The pool that was just popped is gone, and the deallocs may autorelease. Their own pops do not
+ * settle, or steady mail would overflow the stack. */
 void arpool_settle_in_pool(const arpool_plugin *pool) {
+    static ARPOOL_THREAD_LOCAL uintptr_t settling;
+    if (!enter_unless_nested(&settling))
+        return;
     void *token = pool->push();
     arpool_settle();
     pool->pop(token);
+    settling = 0;
 }

@@ -9,7 +9,7 @@ typedef struct {
 } arpool_weak;
 
 /* The caller must hold `object`. Store null before the reference itself goes away: a dead object's
- * memory is freed with its last weak reference. */
+ * memory is freed only when each weak reference to it has been overwritten or has loaded null. */
 ARPOOL_API void arpool_weak_store(arpool_weak *weak, void *object);
 
 /* The object, retained, or null once it has started to die. */

@@ -49,7 +49,7 @@ ARPOOL_INLINE uint64_t arpool_refs(const arpool_object *object) {
 }
 
 ARPOOL_API ARPOOL_NORETURN void arpool_count_overflow(const arpool_object *object);
-ARPOOL_API bool arpool_biased_drop(arpool_object *object);
+ARPOOL_API bool arpool_biased_drop(arpool_object *object, uint64_t fewer);
 ARPOOL_API void arpool_destroy(arpool_object *object);
 
 /* `more` is at most ARPOOL_COUNT_MAX. */
@@ -79,15 +79,24 @@ ARPOOL_INLINE bool arpool_count_try_drop(arpool_object *object, uint64_t refs) {
     return true;
 }
 
-ARPOOL_INLINE bool arpool_refs_are_atomic(uint64_t refs) {
-    return (refs & (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_DYING)) ==
-           ARPOOL_REFS_ATOMIC;
+/* Atomic or biased, and not dying. */
+ARPOOL_INLINE bool arpool_refs_are_shared(uint64_t refs) {
+    return (refs & (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING)) == ARPOOL_REFS_ATOMIC;
 }
 
 /* Returns the count before. Release publishes this thread's writes to whoever destroys the
  * object; acquire is for when that is us. */
 ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t fewer) {
     return __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
+}
+
+/* For an object that was seen to be biased. True if these references were the last. */
+ARPOOL_INLINE bool arpool_count_drop_biased(arpool_object *object, uint64_t fewer) {
+    arpool_bias *bias = arpool_bias_of(object);
+    if (ARPOOL_UNLIKELY(bias->owner != arpool_thread.owner || bias->count <= fewer))
+        return arpool_biased_drop(object, fewer);
+    bias->count -= fewer;
+    return false;
 }
 
 /* Gives up a reference and runs no user code. If true, the caller must arpool_destroy. */
@@ -97,9 +106,5 @@ ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
         return false;
     if (!(refs & ARPOOL_REFS_BIASED))
         return refs == 1 || (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, 1) == 1);
-    arpool_bias *bias = arpool_bias_of(object);
-    if (ARPOOL_UNLIKELY(bias->owner != arpool_thread.owner || bias->count == 1))
-        return arpool_biased_drop(object);
-    bias->count--;
-    return false;
+    return arpool_count_drop_biased(object, 1);
 }

@@ -66,11 +66,6 @@ ARPOOL_INLINE void *arpool_front_defer(const arpool_plugin *pool,
     return pointer;
 }
 
-ARPOOL_INLINE bool arpool_has_mail(void) {
-    arpool_owner *owner = arpool_thread.owner;
-    return ARPOOL_UNLIKELY(owner) && __atomic_load_n(&owner->inbox, __ATOMIC_RELAXED);
-}
-
 ARPOOL_INLINE void arpool_front_pop(const arpool_plugin *pool, void (*pop)(void *), void *token) {
     pop(token);
     if (ARPOOL_UNLIKELY(arpool_has_mail()))

@@ -21,8 +21,10 @@ ARPOOL_INLINE bool arpool_is_object(const void *pointer) {
 /* A thread as the owner of biased objects. It outlives the thread while any of them is left. */
 typedef struct arpool_owner {
     struct arpool_object *inbox; /* released by other threads, for the owner to settle */
+    struct arpool_object *taken; /* from the inbox, and not yet settled */
     int64_t objects;             /* the owner's own tally of objects that point here */
     int64_t orphans;             /* that tally once the owner has ended; atomic */
+    unsigned forks;              /* behind the process's own count if a fork left the owner out */
 } arpool_owner;
 
 /* Freed objects of one size, linked through their first word. */
@@ -40,6 +42,11 @@ typedef struct {
 } arpool_thread_state;
 
 ARPOOL_API ARPOOL_THREAD_LOCAL arpool_thread_state arpool_thread;
+
+ARPOOL_INLINE bool arpool_has_mail(void) {
+    arpool_owner *owner = arpool_thread.owner;
+    return ARPOOL_UNLIKELY(owner) && __atomic_load_n(&owner->inbox, __ATOMIC_RELAXED);
+}
 
 /* A size that is not cached gets the first bin, which never has room. A struct that begins with an
  * arpool_object has a multiple of the step as its size. */
