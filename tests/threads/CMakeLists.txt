@@ -1,0 +1,39 @@
+add_compile_options(-Wno-unused-parameter) # cmocka and pthreads fix the signatures
+
+add_c_test(test_biased SOURCES test_biased.c LIBRARIES arpool::flat)
+add_c_test(test_weak SOURCES test_weak.c LIBRARIES arpool::flat)
+
+set(topics stress)
+if(NOT ARPOOL_SANITIZE) # a sanitizer has locks and system calls of its own
+  list(APPEND topics freeze system_calls)
+endif()
+foreach(pool IN LISTS ARPOOL_POOLS)
+  foreach(topic IN LISTS topics)
+    add_c_test(test_${topic}_${pool} SOURCES test_${topic}.c churn.c LIBRARIES arpool::${pool})
+  endforeach()
+endforeach()
+
+# add_model(NAME FAULT...): spin must find no error in NAME.pml, and one with each fault seeded.
+function(add_model name)
+  foreach(fault none ${ARGN})
+    set(test model_${name}_fault_${fault})
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${test}) # spin writes its files beside the model
+    configure_file(${name}.pml ${folder}/${name}.pml COPYONLY)
+    add_test(NAME ${test} WORKING_DIRECTORY ${folder}
+             COMMAND ${SPIN} -DFAULT_${fault} -run -O1 -DSAFETY -n -w22 ${name}.pml)
+    if(fault STREQUAL none)
+      set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "errors: 0"
+                           FAIL_REGULAR_EXPRESSION "depth too small;Search not completed")
+    else()
+      set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "assertion violated")
+    endif()
+  endforeach()
+endfunction()
+
+find_program(SPIN spin)
+if(NOT SPIN)
+  message(STATUS "spin is missing: the models of biased counts and weak references are left out")
+elseif(NOT ARPOOL_SANITIZE)
+  add_model(biased record_freed_before_merge shortcut_ignores_weak posted_leaves_tally)
+  add_model(weak store_ignores_readers sign_out_ignores_a_new_store)
+endif()

@@ -1,0 +1,206 @@
+/* A model of impls/object/biased.c, with the counting in detail/count.h, flat's sole-owner shortcut
+ * and the weak load's retain. One object, its owner and two guests do anything, in any order.
+ * Each atomic instruction is one d_step. Memory is sequentially consistent: TSan checks orderings.
+ *
+ * Checked: nothing touches the object or the owner's record once freed; the object dies only with
+ * no reference left; in the end both have been freed. Each FAULT_ macro seeds one mistake.
+ */
+#define THREADS 3
+
+typedef Word { bool biased, queued, weak; short count }; /* while biased, less BIAS_ZERO */
+
+Word refs;
+short owner_count = 1;
+mtype = { no_mail, mail, closed };
+mtype inbox = no_mail;
+short tally = 1, orphans;
+bool has_record[THREADS]; /* arpool_thread.owner == bias->owner */
+
+/* The truth. Any thread may release a reference, or borrow one for an operation. */
+byte references = 1, borrowers, retains_left = 2;
+bool dead, record_freed;
+
+#define may_release(n) (references >= n + (borrowers > 0))
+#define is_zero(word) (!word.biased && word.count == 0)
+#define unchanged (seen.biased == refs.biased && seen.queued == refs.queued && \
+                   seen.weak == refs.weak && seen.count == refs.count)
+
+inline copy() {
+    seen.biased = refs.biased; seen.queued = refs.queued;
+    seen.weak = refs.weak; seen.count = refs.count
+}
+
+inline load() { d_step { assert(!dead); copy() } }
+
+inline destroy() {
+    d_step {
+        assert(!dead && references == 0); dead = true;
+        refs.biased = false; refs.count = 0
+    }
+}
+
+inline destroy_if(last) { if :: last -> destroy() :: else fi }
+
+inline count_orphans(units) {
+    d_step { assert(!record_freed); orphans = orphans + units; record_freed = orphans == 0 }
+}
+
+/* `change` holds the count's part. Leaves the word afterwards in `seen`. */
+inline apply(unqueue) {
+    load();
+    if
+#ifdef FAULT_shortcut_ignores_weak
+    :: seen.count + change == 0 && seen.queued == unqueue ->
+#else
+    :: seen.count + change == 0 && seen.queued == unqueue && !seen.weak ->
+#endif
+        seen.count = 0
+    :: else -> d_step {
+        assert(!dead);
+        refs.biased = false; refs.queued = refs.queued && !unqueue;
+        refs.count = refs.count + change;
+        assert(refs.count >= 0); copy()
+    }
+    fi
+}
+
+inline merge_as_owner(n) {
+    change = owner_count - n;
+    apply(false);
+#ifdef FAULT_posted_leaves_tally
+    tally--;
+#else
+    tally = tally - !seen.queued;
+#endif
+    destroy_if(seen.count == 0)
+}
+
+inline finish_posted() {
+    load();
+    change = (seen.biased -> owner_count : 0) - 1;
+    apply(true)
+}
+
+inline post() {
+    if
+    :: d_step { inbox != closed; assert(!record_freed); inbox = mail }
+    :: d_step { inbox == closed; assert(!record_freed) };
+#ifdef FAULT_record_freed_before_merge
+        count_orphans(-1); finish_posted();
+#else
+        finish_posted(); count_orphans(-1);
+#endif
+        destroy_if(seen.count == 0)
+    fi
+}
+
+inline subtract(n) {
+    d_step { assert(!dead); refs.count = refs.count - n; copy() };
+    destroy_if(is_zero(seen))
+}
+
+inline drop_as_guest(n) {
+    load();
+    do
+    :: !seen.biased || seen.queued -> subtract(n); break
+    :: else ->
+        if
+        :: d_step { unchanged && seen.count >= n; assert(!dead); refs.count = refs.count - n };
+            break
+        :: d_step {
+                unchanged && seen.count < n; assert(!dead);
+                refs.count = refs.count - n + 1; refs.queued = true
+            };
+            post(); break
+        :: d_step { !unchanged; assert(!dead); copy() }
+        fi
+    od
+}
+
+inline release(n) {
+    load();
+    if
+    :: seen.biased && has_record[me] ->
+        if
+        :: owner_count > n -> assert(me == 0); owner_count = owner_count - n
+        :: else -> assert(me == 0); merge_as_owner(n)
+        fi
+    :: seen.biased && !has_record[me] -> drop_as_guest(n)
+    :: !seen.biased -> subtract(n)
+    :: !seen.biased && !seen.queued && !seen.weak && seen.count == n -> destroy() /* flat */
+    fi
+}
+
+inline raise_as_owner() { d_step { assert(me == 0 && !dead); owner_count++; references++ } }
+
+inline retain() {
+    load();
+    if
+    :: seen.biased && has_record[me] -> raise_as_owner()
+    :: else -> d_step { assert(!dead); refs.count++; references++ }
+    fi
+}
+
+/* The annex keeps the word readable after death: see weak.pml. */
+inline retain_unless_dead() {
+    d_step { copy() };
+    if
+    :: seen.biased && has_record[me] -> raise_as_owner()
+    :: else ->
+        if
+        :: is_zero(refs)
+        :: d_step { !is_zero(refs); assert(!dead); refs.count++; references++ }
+        fi
+    fi
+}
+
+inline disown() {
+    load();
+    if :: seen.biased && has_record[me] -> assert(me == 0); merge_as_owner(0) :: else fi
+}
+
+inline empty_inbox(replacement) {
+    d_step { taken = inbox == mail; inbox = replacement };
+    if :: taken -> tally--; finish_posted(); destroy_if(seen.count == 0) :: else fi
+}
+
+proctype thread(byte me) {
+    Word seen;
+    short change;
+    byte run_length;
+    bool taken;
+end:
+    do
+    ::  if
+        :: atomic {
+                may_release(1);
+                if :: run_length = 1 :: may_release(2) -> run_length = 2 fi;
+                references = references - run_length
+            };
+            release(run_length)
+        :: d_step { references && retains_left; borrowers++; retains_left-- };
+            retain(); borrowers--
+        :: d_step { refs.weak && retains_left; retains_left-- };
+            retain_unless_dead()
+        :: d_step { references && !refs.weak; assert(!dead); refs.weak = true }
+        :: d_step { references && has_record[me] && refs.biased; borrowers++ };
+            disown(); borrowers--
+        :: me == 0 && inbox == mail -> empty_inbox(no_mail)
+        :: d_step { me == 0 && inbox != closed; has_record[0] = false }; /* resign */
+            empty_inbox(closed); count_orphans(tally)
+        :: d_step { me == 1 && record_freed && !has_record[1]; has_record[1] = true } /* reuse */
+        fi;
+        atomic { /* forgetting keeps the search small */
+            seen.biased = 0; seen.queued = 0; seen.weak = 0; seen.count = 0;
+            change = 0; run_length = 0; taken = 0
+        }
+    od
+}
+
+init {
+    atomic {
+        refs.biased = true; has_record[0] = true;
+        run thread(0); run thread(1); run thread(2)
+    };
+    timeout -> assert(dead && record_freed)
+}

@@ -1,0 +1,224 @@
+/* Biased counts, one interleaving at a time: each guest is joined before the owner goes on. */
+#include "support.h"
+
+#include <signal.h>
+
+static int deaths;
+
+static int reset(void **state) {
+    (void)state;
+    deaths = 0;
+    return 0;
+}
+
+static probe *biased(void) {
+    return probe_new(ARPOOL_BIASED, &deaths);
+}
+
+static void pop_a_pool(void) {
+    arpool_pop(arpool_push());
+}
+
+static void *retain_it(void *object) {
+    return arpool_retain(object);
+}
+
+static void the_owner_alone_destroys_at_once(void **state) {
+    probe *object = arpool_retain_by(biased(), 2);
+    assert_int_equal(arpool_retain_count(object), 3);
+    arpool_release(object);
+    arpool_release(object);
+    assert_int_equal(deaths, 0);
+    arpool_release(object);
+    assert_int_equal(deaths, 1);
+}
+
+static void a_guest_that_counted_its_own_reference_destroys_at_once(void **state) {
+    probe *object = on_new_thread(retain_it, biased());
+    assert_int_equal(arpool_retain_count(object), 2);
+    arpool_release(object);
+    assert_int_equal(deaths, 0);
+    release_elsewhere(object);
+    assert_int_equal(deaths, 1);
+}
+
+static void a_reference_that_the_owner_counted_waits_for_it(void **state) {
+    void (*const settlers[])(void) = {pop_a_pool, arpool_settle, arpool_drain_all};
+    for (int i = 0; i < 3; i++) {
+        release_elsewhere(biased());
+        assert_int_equal(deaths, i);
+        settlers[i]();
+        assert_int_equal(deaths, i + 1);
+    }
+}
+
+static void a_disowned_object_dies_at_once_anywhere(void **state) {
+    release_elsewhere(arpool_disown(biased()));
+    assert_int_equal(deaths, 1);
+}
+
+static void the_count_is_exact_at_every_stage(void **state) {
+    probe *object = arpool_retain_by(biased(), 3);
+    release_elsewhere(object); /* posted */
+    assert_int_equal(arpool_retain_count(object), 3);
+    release_elsewhere(object); /* the guests' count is below zero */
+    assert_int_equal(arpool_retain_count(object), 2);
+    arpool_disown(object); /* merged, and still in the inbox */
+    assert_int_equal(arpool_retain_count(object), 2);
+    arpool_settle();
+    assert_int_equal(arpool_retain_count(object), 2);
+    arpool_release(object);
+    release_elsewhere(object);
+    assert_int_equal(deaths, 1);
+}
+
+static size_t run_length;
+
+static void *autorelease_a_run(void *object) {
+    ARPOOL_SCOPE;
+    for (size_t i = 0; i < run_length; i++)
+        arpool_autorelease(object);
+    return NULL;
+}
+
+static void runs_may_span_both_counts(void **state) {
+    enum { TOTAL = 5 };
+    for (size_t by_guests = 0; by_guests < TOTAL; by_guests++)
+        for (size_t first_run = 1; first_run < TOTAL; first_run++) {
+            deaths = 0;
+            probe *object = arpool_retain_by(biased(), TOTAL - 1 - by_guests);
+            for (size_t i = 0; i < by_guests; i++)
+                on_new_thread(retain_it, object);
+            run_length = first_run;
+            on_new_thread(autorelease_a_run, object);
+            assert_int_equal(arpool_retain_count(object), TOTAL - first_run);
+            run_length = TOTAL - first_run;
+            autorelease_a_run(object);
+            assert_int_equal(deaths, 1);
+        }
+}
+
+static void *make_two_references(void *unused) {
+    return arpool_retain(biased());
+}
+
+static void an_orphan_dies_at_once(void **state) {
+    probe *object = on_new_thread(make_two_references, NULL);
+    arpool_release(object);
+    assert_int_equal(arpool_retain_count(object), 1);
+    arpool_release(object);
+    assert_int_equal(deaths, 1);
+}
+
+static void leave_work_behind(probe *self) {
+    arpool_autorelease(biased());
+    release_elsewhere(biased());
+}
+
+static void *end_with_mail(void *unused) {
+    probe *object = biased();
+    object->last_act = leave_work_behind;
+    release_elsewhere(object);
+    return NULL;
+}
+
+static void an_ending_owner_settles_all_that_its_deallocs_make(void **state) {
+    on_new_thread(end_with_mail, NULL);
+    assert_int_equal(deaths, 3);
+}
+
+static void an_owner_that_never_settles_piles_nothing_up(void **state) {
+    for (int i = 0; i < 20; i++)
+        release_elsewhere(biased());
+    assert_int_equal(deaths, 19);
+    arpool_settle();
+    assert_int_equal(deaths, 20);
+}
+
+enum { CHAIN = 8 };
+static probe *chain[CHAIN];
+
+static void post_the_next_and_pop(probe *self) {
+    static int depth;
+    REQUIRE(++depth == 1);
+    if (deaths < CHAIN)
+        release_elsewhere(chain[deaths]);
+    pop_a_pool();
+    arpool_settle();
+    depth--;
+}
+
+static void steady_mail_does_not_make_settling_recurse(void **state) {
+    for (int i = 0; i < CHAIN; i++)
+        (chain[i] = biased())->last_act = post_the_next_and_pop;
+    release_elsewhere(chain[0]);
+    for (int i = 0; i < CHAIN; i++)
+        pop_a_pool();
+    assert_int_equal(deaths, CHAIN);
+}
+
+static void end_the_thread(probe *self) {
+    chain[0] = self; /* its own memory is never freed, so keep it reachable */
+    pthread_exit(NULL);
+}
+
+static void *be_ended_while_settling(void *unused) {
+    probe *objects[] = {biased(), biased(), biased()};
+    objects[1]->last_act = end_the_thread;
+    for (int i = 0; i < 3; i++)
+        release_elsewhere(objects[i]);
+    pop_a_pool();
+    return NULL;
+}
+
+static void a_dealloc_that_never_returns_loses_no_other_object(void **state) {
+    on_new_thread(be_ended_while_settling, NULL);
+    assert_int_equal(deaths, 3);
+}
+
+static void release_in_child(void *object) {
+    arpool_release(object);
+    REQUIRE(deaths == 1);
+}
+
+static void *fork_as_guest(void *object) {
+    REQUIRE(signal_in_child(release_in_child, object) == 0);
+    return NULL;
+}
+
+static void an_owner_that_a_fork_left_out_counts_as_ended(void **state) {
+    probe *object = biased();
+    on_new_thread(fork_as_guest, object);
+    arpool_release(object);
+    assert_int_equal(deaths, 1);
+}
+
+static void over_release(void *unused) {
+    signal(SIGABRT, SIG_DFL);
+    close(STDERR_FILENO);
+    run_length = 2;
+    autorelease_a_run(biased());
+}
+
+static void a_run_longer_than_the_count_stops_the_program(void **state) {
+    assert_int_equal(signal_in_child(over_release, NULL), SIGABRT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(the_owner_alone_destroys_at_once, reset),
+        cmocka_unit_test_setup(a_guest_that_counted_its_own_reference_destroys_at_once, reset),
+        cmocka_unit_test_setup(a_reference_that_the_owner_counted_waits_for_it, reset),
+        cmocka_unit_test_setup(a_disowned_object_dies_at_once_anywhere, reset),
+        cmocka_unit_test_setup(the_count_is_exact_at_every_stage, reset),
+        cmocka_unit_test_setup(runs_may_span_both_counts, reset),
+        cmocka_unit_test_setup(an_orphan_dies_at_once, reset),
+        cmocka_unit_test_setup(an_ending_owner_settles_all_that_its_deallocs_make, reset),
+        cmocka_unit_test_setup(an_owner_that_never_settles_piles_nothing_up, reset),
+        cmocka_unit_test_setup(steady_mail_does_not_make_settling_recurse, reset),
+        cmocka_unit_test_setup(a_dealloc_that_never_returns_loses_no_other_object, reset),
+        cmocka_unit_test_setup(an_owner_that_a_fork_left_out_counts_as_ended, reset),
+        cmocka_unit_test_setup(a_run_longer_than_the_count_stops_the_program, reset),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

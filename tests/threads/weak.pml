@@ -1,0 +1,117 @@
+/* A model of impls/object/weak.c and annex.c. Three threads load and store one weak reference while
+ * two objects die. Each atomic instruction is one d_step; memory is sequentially consistent.
+ *
+ * Checked: nothing touches a freed annex; no load revives a dead object; once the reference is
+ * null, every annex has been freed. Each FAULT_ macro seeds one mistake.
+ */
+#define REFERENCE_WEIGHT 4 /* as in the code, one more than the most readers */
+
+byte annex = 1, readers; /* the reference's word. Annex 0 is null. */
+byte count[3] = 1;
+short weight[3] = 1;
+
+byte references[3] = 1, borrowers[3], operations_left = 4;
+bool dead[3], freed[3];
+
+inline lighten(which, units) {
+    d_step {
+        assert(!freed[which]);
+        weight[which] = weight[which] - (units);
+        freed[which] = weight[which] == 0;
+        assert(!freed[which] || dead[which])
+    }
+}
+
+inline end_reference(which, its_readers) {
+    if
+#ifdef FAULT_store_ignores_readers
+    :: which -> lighten(which, REFERENCE_WEIGHT)
+#else
+    :: which -> lighten(which, REFERENCE_WEIGHT - its_readers)
+#endif
+    :: else
+    fi
+}
+
+inline store() {
+    if
+    :: object -> lighten(object, -REFERENCE_WEIGHT)
+    :: else
+    fi;
+    d_step { seen = annex; seen_readers = readers; annex = object; readers = 0 };
+    end_reference(seen, seen_readers)
+}
+
+inline forget() {
+    if
+    :: d_step { annex == seen && readers == seen_readers; annex = 0; readers = 0 };
+        end_reference(seen, seen_readers)
+    :: annex != seen || readers != seen_readers
+    fi
+}
+
+/* The code may also give up after a failed compare and swap, having seen such a word earlier. */
+inline sign_out() {
+    if
+#ifdef FAULT_sign_out_ignores_a_new_store
+    :: d_step { annex == seen; readers = (readers + 3) % REFERENCE_WEIGHT }
+    :: annex != seen -> lighten(seen, 1)
+#else
+    :: d_step { annex == seen && readers; readers-- }
+    :: annex != seen || !readers -> lighten(seen, 1)
+#endif
+    fi
+}
+
+inline load() {
+    d_step { seen = annex; readers = readers + (annex != 0); seen_readers = readers };
+    if
+    :: seen ->
+        if
+        :: d_step {
+                count[seen]; assert(!freed[seen] && !dead[seen]);
+                count[seen]++; references[seen]++
+            }
+        :: d_step { !count[seen]; assert(!freed[seen]) }; forget()
+        fi;
+        sign_out()
+    :: else
+    fi
+}
+
+inline release() {
+    d_step { assert(!freed[object]); count[object]--; dead[object] = count[object] == 0;
+             seen = dead[object] };
+    if :: seen -> lighten(object, 1) :: else fi
+}
+
+#define may_release(which) (references[which] > (borrowers[which] > 0))
+
+proctype thread() {
+    byte object, seen, seen_readers;
+end:
+    do
+    ::  if
+        :: d_step { operations_left; operations_left-- }; load()
+        :: atomic {
+                operations_left; operations_left--;
+                if :: object = 0 :: references[1] -> object = 1 :: references[2] -> object = 2 fi;
+                borrowers[object]++
+            };
+            store(); borrowers[object]--
+        :: atomic {
+                if :: may_release(1) -> object = 1 :: may_release(2) -> object = 2 fi;
+                references[object]--
+            };
+            release()
+        fi;
+        d_step { object = 0; seen = 0; seen_readers = 0 } /* forgetting keeps the search small */
+    od
+}
+
+init {
+    byte object, seen, seen_readers;
+    atomic { weight[1] = 1 + REFERENCE_WEIGHT; run thread(); run thread(); run thread() };
+    timeout -> store();
+    assert(freed[1] && freed[2])
+}
