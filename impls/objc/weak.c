@@ -1,6 +1,7 @@
 /* __weak. The variable is an arpool_weak, which is one word. */
 #include <arpool/detail/block.h>
 #include <arpool/objc.h>
+#include <arpool/weak.h>
 
 /* A global or stack block has no count to refer to, so a reference holds an object that stands in
  * for it. There is one for each such address, kept for good. */
