@@ -39,7 +39,7 @@ static void add_speedups(gallery *self) {
     chart heat = {
         "speedup-heat-map",
         CHART_HEAT,
-        "Speedup heat map",
+        "Heat map",
         "Blue is faster and red is slower. ~ is inconclusive; an empty cell was not measured.",
         "",
         .value_label = label};
@@ -87,7 +87,7 @@ static void add_sweep(gallery *self, chart drawn, const char *parameter, figure 
 }
 
 static const char cost_label[] = "cost (ns per operation)";
-static const char medians[] = "Medians of the rounds.";
+static const char medians[] = "Medians of the rounds, on logarithmic axes.";
 
 static void add_sweeps(gallery *self) {
     static const struct {
@@ -163,7 +163,7 @@ static void add_pauses(gallery *self) {
 static void add_memory(gallery *self, const char *name, const char *title, const char *label,
                        figure which) {
     chart memory = {name,       CHART_DOTS,
-                    title,      "Medians of the rounds. Lower left is better.",
+                    title,      "Medians, on logarithmic axes. Lower left is better.",
                     cost_label, .value_label = label};
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
@@ -192,7 +192,7 @@ json_t *figures_of(const comparison *self) {
     }
     g_autofree char *common = word_axes(results->scenarios->pdata[0], ~results->varying);
     bool mixed = results->varying & AXIS_HOST && are_shards(results->scenarios);
-    g_autofree char *caption = g_strconcat(*common ? " All: " : "", common, *common ? "." : "",
+    g_autofree char *caption = g_strconcat(*common ? " (" : "", common, *common ? ")" : "",
                                            mixed ? " Scenarios ran on different hosts." : "", NULL);
     gallery all = {self, timed, results->varying & ~(mixed ? AXIS_HOST : 0), caption, json_array()};
     if (self->count > 0)

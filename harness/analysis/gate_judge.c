@@ -12,6 +12,7 @@ typedef struct {
 /* The machine's drift is taken to lie between these two, which are often the same. */
 typedef struct {
     witness least, most;
+    bool from_one_pool;
 } witnesses;
 
 /* Bindings and settings of one pool share their code, so they cannot vouch for each other. */
@@ -49,11 +50,7 @@ static bool find_witnesses(const GPtrArray *sorted, const change *subject, witne
         return false;
     const change *least = others->pdata[(others->len - 1) / 2],
                  *most = others->pdata[others->len / 2];
-    /* When a lone witness moves, it is as likely that it changed as that the machine did. */
-    if (several_pools || least->measured <= 0)
-        found->least = (witness){least->measured, least};
-    if (several_pools || most->measured >= 0)
-        found->most = (witness){most->measured, most};
+    *found = (witnesses){{least->measured, least}, {most->measured, most}, !several_pools};
     return true;
 }
 
@@ -104,6 +101,10 @@ static void judge(gate *self, change *subject, witnesses range) {
     double above = subject->measured - range.most.drift;
     double below = range.least.drift - subject->measured;
     witness nearest = above >= below ? range.most : range.least;
+    /* Two pools cannot outvote each other: the one that moved less is taken to show the drift. */
+    bool is_witness = range.from_one_pool && fabs(subject->measured) < fabs(nearest.drift);
+    if (is_witness)
+        nearest = (witness){subject->measured, NULL};
     subject->growth = growth_beside(subject, nearest, self->matched);
     subject->drift = nearest.drift;
     self->judged += !isnan(subject->growth.low);
@@ -112,6 +113,8 @@ static void judge(gate *self, change *subject, witnesses range) {
         subject->reason = "the floor, not a pool";
     else if (isnan(subject->growth.low))
         subject->reason = "too few rounds";
+    else if (is_witness)
+        subject->reason = "the steadier of two pools, taken as the drift";
     else if (subject->growth.low <= 0 && subject->growth.high >= 0)
         subject->reason = "the interval includes no change";
     else if (subject->growth.low > 0 ? above <= 0 : below <= 0)

@@ -33,7 +33,8 @@ const char *cell_text(const char *cell) {
 
 void cell_append_number(GString *line, double number) {
     if (isfinite(number))
-        g_string_append_printf(line, number == rint(number) ? "%.0f" : "%.9g", number);
+        g_string_append_printf(line, number == rint(number) || number >= 1e8 ? "%.0f" : "%.9g",
+                               number);
 }
 
 static bool is_group(const char *digits) {
@@ -80,7 +81,7 @@ bool cell_number(const char *cell, char decimal_mark, double *number) {
     if (short_decimal(cell, decimal_mark, number))
         return true;
     char plain[G_ASCII_DTOSTR_BUF_SIZE], *out = plain;
-    bool may_group = *cell != '0';
+    bool may_group = *cell != '0' && strspn(cell, DIGITS) <= 3;
     for (const char *at = cell; *at; at++) {
         size_t separator = separator_length(at, decimal_mark);
         if (separator && may_group && at > cell && is_group(at + separator))

@@ -28,7 +28,7 @@ SETTINGS = {
 }
 LETTER = 0.075  # the width of one
 LINE = 0.2
-TITLE = 0.5  # above each panel
+TITLE = 0.55  # above each panel
 TALLEST_PANEL = 40
 
 
@@ -46,7 +46,7 @@ def layout_of(chart: Json) -> Layout:
         columns = 2 if len(panels) == 4 else min(len(panels), 3)
         return Layout(columns, 0.9, (5.8, 4.2, 3.1)[columns - 1], 0.55, [3] * len(panels))
     left = 0.4 + LETTER * max(len(shorten(row)) for panel in panels for row in places_of(panel))
-    row_heights = [max(0.24, 0.075 * len(panel["series"]) * (kind == "intervals"))
+    row_heights = [max(0.24, 0.06 * len(panel["series"]) * (kind == "intervals"))
                    for panel in panels]
     heights = [min(TALLEST_PANEL, max(0.6, height * len(places_of(panel))))
                for height, panel in zip(row_heights, panels)]
@@ -74,7 +74,10 @@ def legend_of(chart: Json, looks: Looks) -> dict[str, Any]:
 
 def draw_panel(axes: Any, chart: Json, panel: Json, looks: Looks, width: float) -> None:
     DRAW[chart["kind"]](axes, panel, looks)
-    axes.set_title(textwrap.fill(shorten(panel["title"], 80), int(width / 0.08)), loc="left")
+    title = shorten(panel["title"], 80)
+    if len(title) > width / LETTER - 4:
+        title = title.replace(", ", "\n", 1)
+    axes.set_title(title, loc="left", pad=20 if chart["kind"] == "intervals" else 6)
     if chart["kind"] in ("lines", "dots"):
         axes.set(xlabel=chart["place_label"], ylabel=chart["value_label"])
     elif chart["kind"] != "heat":

@@ -33,6 +33,11 @@ def label_rows(axes: Any, rows: list[str]) -> None:
     axes.tick_params(axis="y", length=0)
 
 
+def stripe(span: Any, count: int) -> None:
+    for index in range(1, count, 2):
+        span(index - 0.5, index + 0.5, color="#f3f3f3", linewidth=0, zorder=0)
+
+
 def side_by_side(index: int, count: int) -> float:
     return 0.8 * ((index + 0.5) / count - 0.5)
 
@@ -44,29 +49,19 @@ def draw_points(axes: Any, panel: Json, looks: Looks, joined: bool) -> None:
         across = {place: float(index) for index, place in enumerate(places)}
         axes.set_xticks(range(len(places)), [shorten(place, 16) for place in places])
         axes.set_xlim(-0.5, len(places) - 0.5)
+        stripe(axes.axvspan, 0 if joined else len(places))
     else:
-        scale = Scale(places, may_break=not joined)
+        scale = Scale([places] if joined else [[place] for place in places])
         across = {place: scale.position(place) for place in places}
         apply_scale(axes, "x", scale, places if joined and len(places) < 8 else scale.ticks(7))
 
-    values = Scale([point["value"] for point in points_of(panel)],
-                   may_break=not joined or not crosses_break(panel))
+    values = Scale([[point["value"] for point in series["points"]] for series in panel["series"]])
     apply_scale(axes, "y", values, values.ticks(12))
     for index, series in enumerate(in_order(panel["series"])):
         shift = side_by_side(index, len(panel["series"])) if named and not joined else 0
         points = sorted((across[point["at"]] + shift, values.position(point["value"]))
                         for point in series["points"])
         axes.plot(*zip(*points), **looks.of(series, joined))
-
-
-def crosses_break(panel: Json) -> bool:
-    """A line through a break would show a false slope."""
-    scale = Scale(point["value"] for point in points_of(panel))
-    for series in panel["series"]:
-        positions = [scale.position(point["value"]) for point in series["points"]]
-        if any(min(positions) < low < max(positions) for low, _ in scale.breaks()):
-            return True
-    return False
 
 
 def draw_lines(axes: Any, panel: Json, looks: Looks) -> None:
@@ -79,13 +74,13 @@ def draw_dots(axes: Any, panel: Json, looks: Looks) -> None:
 
 def draw_intervals(axes: Any, panel: Json, looks: Looks) -> None:
     rows = places_of(panel)
-    scale = Scale([1] + [point.get(end, point["value"]) for point in points_of(panel)
-                         for end in ("low", "value", "high")])
+    scale = Scale([[1]] + [[point.get(end, point["value"]) for end in ("low", "high")]
+                           for point in points_of(panel)])
     apply_scale(axes, "x", scale, scale.ticks(8))
     label_rows(axes, rows)
     axes.axvline(scale.position(1), color="#444444", linewidth=1)
-    for row in range(1, len(rows), 2):
-        axes.axhspan(row - 0.5, row + 0.5, color="#f3f3f3", linewidth=0, zorder=0)
+    axes.tick_params(axis="x", labeltop=True)
+    stripe(axes.axhspan, len(rows))
     for index, series in enumerate(in_order(panel["series"])):
         points, look = series["points"], looks.of(series, joined=False)
         heights = [rows.index(point["at"]) + side_by_side(index, len(panel["series"]))

@@ -1,9 +1,8 @@
 """A logarithmic scale that closes up long empty stretches, so that one pool thousands of times
 slower than the rest does not flatten them. Positions go on a linear axis."""
 import math
-from typing import Iterable
 
-LONGEST_GAP = 1.5  # in powers of ten
+LONGEST_GAP = 1.0  # in powers of ten
 MARGIN = 0.12
 BREAK = 0.15
 
@@ -16,18 +15,22 @@ def short(number: float) -> str:
 
 
 class Scale:
-    """`stretches` are the ranges of logarithms in use. Zero has one of its own, below them."""
+    """No break falls inside a group of values, where a line through it would show a false slope.
 
-    def __init__(self, values: Iterable[float], may_break: bool = True) -> None:
-        distinct = set(values)
-        logs = sorted(math.log10(value) for value in distinct if value > 0)
-        self.zero = min(logs, default=0) - 10 if min(distinct) <= 0 else None
-        self.stretches = [] if self.zero is None else [(self.zero - 0.05, self.zero + 0.05)]
-        start = 0
-        for end in range(1, len(logs) + 1):
-            if end == len(logs) or (may_break and logs[end] - logs[end - 1] > LONGEST_GAP):
-                self.stretches.append((logs[start] - MARGIN, logs[end - 1] + MARGIN))
-                start = end
+    `stretches` are the ranges of logarithms in use. Zero has one of its own, below them.
+    """
+
+    def __init__(self, groups: list[list[float]]) -> None:
+        logs = [[math.log10(value) for value in group if value > 0] for group in groups]
+        spans = sorted((min(group) - MARGIN, max(group) + MARGIN) for group in logs if group)
+        has_zero = any(0 in group for group in groups)
+        self.zero = min(spans, default=[0])[0] - 10 if has_zero else None
+        self.stretches = [] if self.zero is None else [(self.zero - MARGIN, self.zero + MARGIN)]
+        for low, high in spans:
+            if self.stretches and low - self.stretches[-1][1] < LONGEST_GAP:
+                low, reached = self.stretches.pop()
+                high = max(high, reached)
+            self.stretches.append((low, high))
         self.starts = [0.0]
         for low, high in self.stretches:
             self.starts.append(self.starts[-1] + high - low + BREAK)
