@@ -1,0 +1,5 @@
+if(ARPOOL_HARNESS)
+  add_c_test(test_statistics SOURCES test_statistics.c LIBRARIES harness)
+  add_c_test(test_error_rates SOURCES test_error_rates.c LIBRARIES harness)
+  add_python_tests()
+endif()

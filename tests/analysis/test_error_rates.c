@@ -1,0 +1,133 @@
+/* How often verdicts are wrong, on seeded runs with known costs. docs/comparing.md quotes this. */
+#include "harness/analysis/gate.h"
+#include "harness/results/writer.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+enum { TRIALS = 200, SCENARIOS = 5, LIMIT_PERCENT = 5 };
+
+static const char *const pools[] = {"baseline", "dedup", "flat", "protected"};
+static GRand *chance;
+static int rounds;
+
+typedef struct {
+    int pools;
+    double machine;      /* multiplies every cost */
+    int changed;         /* the pool whose cost in the first scenario ... */
+    double change;       /* ... is multiplied by this */
+    double restlessness; /* how far the machine's speed wanders between scenarios and rounds */
+} run;
+
+static double noise(double deviation) {
+    return exp(deviation * sqrt(-2 * log(1 - g_rand_double(chance))) *
+               cos(2 * M_PI * g_rand_double(chance)));
+}
+
+/* Each sample has 2% of noise, and one in 20 is disturbed and takes half as long again. */
+static void write_scenario(result_writer *writer, const run *self, int number) {
+    result_row row = result_row_blank();
+    row.binding = "call";
+    row.workload = "fill";
+    row.status = RESULT_OK;
+    row.threads = number + 1;
+    double pace = self->machine * noise(self->restlessness);
+    for (int round = 1; round <= rounds; round++) {
+        double moment = pace * noise(self->restlessness);
+        for (int pool = 0; pool < self->pools; pool++) {
+            row.round = round;
+            row.impl = pools[pool];
+            row.ns_per_op = moment * noise(0.02) * (g_rand_double(chance) < 0.05 ? 1.5 : 1) *
+                            (number == 0 && pool == self->changed ? self->change : 1);
+            assert_true(result_writer_append(writer, &row));
+        }
+    }
+}
+
+static dataset *simulate(run self) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "run.csv", NULL);
+    result_writer *writer = result_writer_create(path);
+    for (int number = 0; number < SCENARIOS; number++)
+        write_scenario(writer, &self, number);
+    result_writer_close(writer);
+    dataset *results = dataset_load((const char *[]){path, NULL});
+    unlink(path);
+    rmdir(folder);
+    return results;
+}
+
+static int gate_failures(const char *label, run after) {
+    int failures = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        g_autoptr(dataset) old = simulate((run){after.pools, 1, 0, 1, after.restlessness});
+        g_autoptr(dataset) new = simulate(after);
+        g_autoptr(gate) changes = gate_new(old, new, LIMIT_PERCENT);
+        failures += gate_failed(changes);
+    }
+    print_message("%d pools, %-45s fails %3d of %d\n", after.pools, label, failures, TRIALS);
+    return failures;
+}
+
+static void the_gate_lets_drift_and_improvements_pass(void **state G_GNUC_UNUSED) {
+    for (int count = 2; count <= 4; count += 2) {
+        assert_in_range(gate_failures("no change", (run){count, 1, 0, 1, 0.05}), 0, TRIALS / 20);
+        assert_in_range(gate_failures("machine 30% slower", (run){count, 1.3, 0, 1, 0.05}), 0,
+                        TRIALS / 20);
+        assert_in_range(gate_failures("one pool 30% cheaper", (run){count, 1, 1, 0.7, 0.05}), 0,
+                        TRIALS / 20);
+    }
+}
+
+static void the_gate_finds_one_slower_pool(void **state G_GNUC_UNUSED) {
+    const int most = TRIALS * 9 / 10;
+    assert_in_range(gate_failures("one pool 15% dearer", (run){4, 1, 2, 1.15, 0.05}), most, TRIALS);
+    assert_in_range(gate_failures("the baseline 15% dearer", (run){4, 1, 0, 1.15, 0.05}), most,
+                    TRIALS);
+    assert_in_range(
+        gate_failures("one 15% dearer, machine 30% slower", (run){4, 1.3, 2, 1.15, 0.05}), most,
+        TRIALS);
+    assert_in_range(
+        gate_failures("one 15% dearer, machine 30% faster", (run){4, 0.7, 2, 1.15, 0.05}), most,
+        TRIALS);
+    assert_in_range(
+        gate_failures("one 15% dearer, machine 30% slower", (run){2, 1.3, 0, 1.15, 0.05}), most,
+        TRIALS);
+    assert_in_range(gate_failures("15% dearer, steady machine", (run){1, 1, 0, 1.15, 0}), most,
+                    TRIALS);
+}
+
+static void a_table_of_twins_rarely_has_a_verdict(void **state G_GNUC_UNUSED) {
+    int wrong_tables = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        g_autoptr(dataset) results = simulate((run){4, 1, 0, 1, 0.05});
+        compare_with_baseline(results, NULL);
+        bool wrong = false;
+        for (guint i = 0; i < results->scenarios->len; i++) {
+            const GPtrArray *twins = ((scenario *)results->scenarios->pdata[i])->contenders;
+            for (guint j = 0; j < twins->len; j++)
+                wrong |= verdict_of(twins->pdata[j]) != VERDICT_INCONCLUSIVE;
+        }
+        wrong_tables += wrong;
+    }
+    print_message("tables of twins with any verdict: %d of %d\n", wrong_tables, TRIALS);
+    assert_in_range(wrong_tables, 0, TRIALS / 20);
+}
+
+/* An argument sets the number of rounds. */
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_gate_lets_drift_and_improvements_pass),
+        cmocka_unit_test(the_gate_finds_one_slower_pool),
+        cmocka_unit_test(a_table_of_twins_rarely_has_a_verdict),
+    };
+    chance = g_rand_new_with_seed(1);
+    rounds = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 20;
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

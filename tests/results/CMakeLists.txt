@@ -1,0 +1,5 @@
+if(ARPOOL_HARNESS)
+  add_c_test(test_cell SOURCES test_cell.c LIBRARIES harness)
+  add_c_test(test_writer SOURCES test_writer.c LIBRARIES harness)
+  add_python_tests()
+endif()
