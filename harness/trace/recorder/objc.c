@@ -19,7 +19,10 @@ static void restore(const bool *was_inside) {
 /* The cleanup also runs when a dealloc throws. */
 #define RESTORED __attribute__((cleanup(restore)))
 
-static void *record_object(call_kind kind, void *(*original)(void *), void *argument) {
+/* One function for all, so that a return and its claim reach the runtime from the same depth of
+ * stack as each other, which a runtime may check. */
+__attribute__((noinline)) static void *record_object(call_kind kind, void *(*original)(void *),
+                                                     void *argument) {
     RESTORED bool nested = enter_runtime(true);
     void *object = original(argument);
     bool is_tagged = (uintptr_t)object & 1;

@@ -1,0 +1,19 @@
+/* Compiled by clang with ARC, on arpool-objc. Prints the releases that its pool has pending. */
+#include <arpool/arpool.h>
+#include <arpool/objc.h>
+
+static const arpool_class plain = {"plain", sizeof(arpool_object), NULL};
+
+__attribute__((noinline)) static id make(void) {
+    return arpool_new_id(&plain);
+}
+
+int main(void) {
+    @autoreleasepool {
+        id claimed = make();
+        __autoreleasing id once = claimed;
+        __autoreleasing id twice = claimed;
+        __autoreleasing id other = make();
+        printf("%zu\n", arpool_pending());
+    }
+}
