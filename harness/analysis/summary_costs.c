@@ -5,36 +5,36 @@
 
 typedef struct {
     const char *heading;
-    figure figure;
     char *(*word)(double);
+    figure figure;
     bool calls_for_row; /* the others are shown only beside such a figure */
 } cost_column;
 
 static const cost_column pauses[] = {
-    {"fill ns/op", FIGURE_FILL, word_number, true},
-    {"drain ns/op", FIGURE_DRAIN, word_number, true},
-    {"pause p50", FIGURE_PAUSE_P50, word_duration, true},
-    {"p99", FIGURE_PAUSE_P99, word_duration, true},
-    {"p99.9", FIGURE_PAUSE_P999, word_duration, true},
-    {"max", FIGURE_PAUSE_MAX, word_duration, true},
+    {"fill ns/op", word_number, FIGURE_FILL, true},
+    {"drain ns/op", word_number, FIGURE_DRAIN, true},
+    {"pause p50", word_duration, FIGURE_PAUSE_P50, true},
+    {"p99", word_duration, FIGURE_PAUSE_P99, true},
+    {"p99.9", word_duration, FIGURE_PAUSE_P999, true},
+    {"max", word_duration, FIGURE_PAUSE_MAX, true},
     {0},
 };
 
 static const cost_column memory[] = {
-    {"entries", FIGURE_PEAK_ENTRIES, word_count, true},
-    {"pool peak", FIGURE_PEAK_BYTES, word_bytes, true},
-    {"pool kept", FIGURE_KEPT_BYTES, word_bytes, true},
-    {"heap peak", FIGURE_HEAP_BYTES, word_bytes, true},
-    {"faults/Mop", FIGURE_PAGE_FAULTS, word_per_million, false},
-    {"switches/Mop", FIGURE_CONTEXT_SWITCHES, word_per_million, false},
+    {"entries", word_count, FIGURE_PEAK_ENTRIES, true},
+    {"pool peak", word_bytes, FIGURE_PEAK_BYTES, true},
+    {"pool kept", word_bytes, FIGURE_KEPT_BYTES, true},
+    {"heap peak", word_bytes, FIGURE_HEAP_BYTES, true},
+    {"faults/Mop", word_per_million, FIGURE_PAGE_FAULTS, false},
+    {"switches/Mop", word_per_million, FIGURE_CONTEXT_SWITCHES, false},
     {0},
 };
 
 static const cost_column counters[] = {
-    {"cycles", FIGURE_CYCLES, word_number, true},
-    {"instructions", FIGURE_INSTRUCTIONS, word_number, true},
-    {"cache misses", FIGURE_CACHE_MISSES, word_number, true},
-    {"branch misses", FIGURE_BRANCH_MISSES, word_number, true},
+    {"cycles", word_number, FIGURE_CYCLES, true},
+    {"instructions", word_number, FIGURE_INSTRUCTIONS, true},
+    {"cache misses", word_number, FIGURE_CACHE_MISSES, true},
+    {"branch misses", word_number, FIGURE_BRANCH_MISSES, true},
     {0},
 };
 

@@ -42,8 +42,8 @@ class Layout(NamedTuple):
 
 def layout_of(chart: Json) -> Layout:
     kind, panels = chart["kind"], chart["panels"]
+    columns = 2 if len(panels) == 4 else min(len(panels), 3)
     if kind in ("lines", "dots"):
-        columns = 2 if len(panels) == 4 else min(len(panels), 3)
         return Layout(columns, 0.9, (5.8, 4.2, 3.1)[columns - 1], 0.55, [3] * len(panels))
     left = 0.4 + LETTER * max(len(shorten(row)) for panel in panels for row in places_of(panel))
     row_heights = [max(0.24, 0.06 * len(panel["series"]) * (kind == "intervals"))
@@ -54,7 +54,7 @@ def layout_of(chart: Json) -> Layout:
         width = max(4, 0.55 * max(len(panel["series"]) for panel in panels))
         return Layout(1, left, width, 1, heights)
     if kind == "bars":
-        return Layout(min(len(panels), 3), left + 0.2, 2.8, 0.55, [max(1.8, *heights)] * len(panels))
+        return Layout(columns, left + 0.2, 2.8, 0.55, [max(1.8, *heights)] * len(panels))
     return Layout(min(len(panels), 2), left, 4.2 if len(panels) > 1 else 6, 0.55, heights)
 
 

@@ -96,7 +96,8 @@ class Compare(CommandTest):
         name = '=<b>|*"\x1b[31m'
         rows = list(samples({"baseline": 2, name: 1}))
         self.assertIn(f"'{name}/call", self.records(rows))
-        self.assertIn(name, [each["impl"] for each in json.loads(self.compare(rows, "--format=json"))])
+        records = json.loads(self.compare(rows, "--format=json"))
+        self.assertIn(name, [each["impl"] for each in records])
         self.assertIn(r'| =&lt;b&gt;\|\*" \[31m |', self.compare(rows, "--format=markdown"))
         self.assertNotIn("\x1b", self.compare(rows))
 

@@ -50,9 +50,10 @@ FORMS = {
     "empty rows": TEXT.replace("\n", "\n\n,,,\n"),
     "title": 'Cost by workload, 5" disk\n\n' + TEXT,
     "rows shuffled": saved([HEADER, *random.Random(1).sample(ROWS, len(ROWS))]),
-    "joined": saved([HEADER, *ROWS[:5]]) + "\ufeffPart two\n"
-              + saved([HEADER, *DECIMAL_COMMAS[6:9]], delimiter=";") + "\ufeff"
-              + saved((row[::-1] for row in [HEADER, *ROWS[8:]]), quoting=csv.QUOTE_ALL),
+    "joined": "\ufeff".join([
+        saved([HEADER, *ROWS[:5]]),
+        saved([["Part two"], HEADER, *DECIMAL_COMMAS[6:9]], delimiter=";"),
+        saved((row[::-1] for row in [HEADER, *ROWS[8:]]), quoting=csv.QUOTE_ALL)]),
     "joined with itself": TEXT + TEXT,
     "torn last line": TEXT + TEXT.splitlines()[1][:70],
 }
