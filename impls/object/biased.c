@@ -31,7 +31,7 @@ static uint64_t merging(const arpool_object *object) {
 
 /* Adds a change that leaves the object merged, and returns the word afterwards. If the change
  * includes a release, and leaves references, the object may be gone by the time this returns. */
-static uint64_t apply(arpool_object *object, uint64_t change) {
+ARPOOL_INLINE uint64_t apply(arpool_object *object, uint64_t change) {
     /* Nobody else holds it, or can come to: the commonest end needs no atomic instruction. */
     if (__atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) + change == ARPOOL_REFS_ATOMIC)
         return ARPOOL_REFS_ATOMIC;
@@ -42,7 +42,7 @@ static uint64_t apply(arpool_object *object, uint64_t change) {
 }
 
 /* This and the other functions that release return true if the caller must destroy the object. */
-static bool merge_as_owner(arpool_object *object, uint64_t fewer) {
+ARPOOL_INLINE bool merge_as_owner(arpool_object *object, uint64_t fewer) {
     uint64_t refs = apply(object, merging(object) - fewer);
     /* An object on its way to the inbox stays on the tally, so that the inbox is still there. */
     if (!(refs & ARPOOL_REFS_QUEUED))
@@ -74,7 +74,7 @@ static bool post(arpool_object *object) {
 
 /* Compare and swap, not subtract: once its reference is gone, a guest may not touch the object to
  * post it. With the object posted, the posted reference keeps it alive below zero. */
-static bool drop_as_guest(arpool_object *object, uint64_t fewer) {
+static __attribute__((noinline)) bool drop_as_guest(arpool_object *object, uint64_t fewer) {
     uint64_t refs = arpool_refs(object), wanted;
     bool posts;
     do {
@@ -155,11 +155,11 @@ __attribute__((constructor)) static void watch_forks(void) {
         arpool_fatal("out of memory for a fork handler");
 }
 
-void *arpool_new_biased(const arpool_class *cls) {
+arpool_object *arpool_allocate_biased(const arpool_class *cls) {
     /* Otherwise a thread that never settles would pile up garbage without bound. Settling here
      * instead would run deallocs where no caller expects them. */
     if (arpool_has_mail())
-        return arpool_new(cls);
+        return arpool_allocate(cls, ARPOOL_REFS_ATOMIC | 1);
 
     arpool_owner *owner = arpool_thread.owner ? arpool_thread.owner : become_owner();
     arpool_bias *bias = malloc(sizeof *bias + cls->size);
@@ -171,6 +171,5 @@ void *arpool_new_biased(const arpool_class *cls) {
     arpool_object *object = (arpool_object *)(bias + 1);
     object->isa = (uintptr_t)cls | ISA_BIAS;
     object->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_BIAS_ZERO;
-    memset(object + 1, 0, cls->size - sizeof *object);
     return object;
 }

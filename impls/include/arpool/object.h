@@ -19,26 +19,33 @@ typedef enum {
 } arpool_counting;
 
 ARPOOL_API ARPOOL_NORETURN void arpool_cannot_create(const arpool_class *cls);
-ARPOOL_API void *arpool_new_biased(const arpool_class *cls);
+
+/* These two leave all but the arpool_object uninitialized. */
+ARPOOL_API arpool_object *arpool_allocate_biased(const arpool_class *cls);
+
+ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, uint64_t refs) {
+    arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
+    arpool_object *object = (arpool_object *)bin->first;
+    if (object) {
+        bin->first = (void *)object->isa;
+        bin->room++;
+    } else if (ARPOOL_UNLIKELY(!(object = (arpool_object *)malloc(cls->size)))) {
+        arpool_cannot_create(cls);
+    }
+    object->isa = (uintptr_t)cls;
+    object->refs = refs;
+    return object;
+}
 
 /* Zeroed, with a count of 1. Inline, so that a constant class leaves a few stores. */
 ARPOOL_INLINE void *arpool_new_counted(const arpool_class *cls, arpool_counting counting) {
     size_t size = cls->size;
     if (ARPOOL_UNLIKELY(size < sizeof(arpool_object) || size > PTRDIFF_MAX))
         arpool_cannot_create(cls);
-    if (counting == ARPOOL_BIASED)
-        return arpool_new_biased(cls);
-
-    arpool_cache_bin *bin = arpool_cache_bin_for(size);
-    arpool_object *object = (arpool_object *)bin->first;
-    if (object) {
-        bin->first = (void *)object->isa;
-        bin->room++;
-    } else if (ARPOOL_UNLIKELY(!(object = (arpool_object *)malloc(size)))) {
-        arpool_cannot_create(cls);
-    }
-    object->isa = (uintptr_t)cls;
-    object->refs = counting == ARPOOL_PLAIN ? 1 : ARPOOL_REFS_ATOMIC | 1;
+    arpool_object *object =
+        counting == ARPOOL_BIASED
+            ? arpool_allocate_biased(cls)
+            : arpool_allocate(cls, counting == ARPOOL_PLAIN ? 1 : ARPOOL_REFS_ATOMIC | 1);
     memset(object + 1, 0, size - sizeof *object);
     return object;
 }
