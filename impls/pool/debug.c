@@ -57,19 +57,24 @@ void debug_report_missing_pool(void *object, arpool_site site) {
     arpool_missing_pool(object);
 }
 
+void debug_print_backtrace(void) {
+    enum { MOST_FRAMES = 64 };
+    void *frames[MOST_FRAMES];
+    fflush(stderr);
+    backtrace_symbols_fd(frames, backtrace(frames, MOST_FRAMES), fileno(stderr));
+}
+
 size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots) {
-    enum { WORTH_LOGGING = 256, MOST_FRAMES = 64 };
+    enum { WORTH_LOGGING = 256 };
     static ARPOOL_THREAD_LOCAL size_t mark;
     if (!(debug_modes & DEBUG_HIGH_WATER) || slots <= mark + WORTH_LOGGING)
         return mark;
     mark = slots;
 
-    void *frames[MOST_FRAMES];
     flockfile(stderr);
     fprintf(stderr, "arpool: new high-water mark of %zu entries on thread %#lx, popped at:\n", mark,
             (unsigned long)pthread_self());
-    fflush(stderr);
-    backtrace_symbols_fd(frames, backtrace(frames, MOST_FRAMES), fileno(stderr));
+    debug_print_backtrace();
     sites_print_summary(pool, stderr);
     funlockfile(stderr);
     return mark;

@@ -58,6 +58,7 @@ extern unsigned debug_modes;
 /* Before a pop under a debug mode. Returns the thread's high-water mark. */
 size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots);
 void debug_report_missing_pool(void *object, arpool_site site);
+void debug_print_backtrace(void);
 
 /* ARPOOL_DEBUG=sites puts each object in a box that remembers who autoreleased it. */
 typedef struct site_box {

@@ -26,16 +26,36 @@ size_t site_tally_add(site_tally *tally, arpool_site site, size_t count) {
     return count;
 }
 
+/* The entry that a pop is releasing. If it is one too many, it is a suspect like those pending. */
+static ARPOOL_THREAD_LOCAL site_box draining;
+
+static ARPOOL_NORETURN void report_over_release(const site_box *newest) {
+    const arpool_object *object = newest->object;
+    site_tally pending = {0};
+    for (const site_box *box = newest; box; box = box->older)
+        site_tally_add(&pending, box->site, 1);
+
+    flockfile(stderr);
+    fprintf(stderr,
+            "arpool: over-release: the count of %s %p reached zero while it is still pending in a "
+            "pool.\n",
+            object_class_name(object), (void *)object);
+    for (const struct site_count *each = pending.sites; pending.length--; each++)
+        fprintf(stderr, "  autoreleased by %s (%zu pending)\n", site_describe(each->site).text,
+                each->count);
+    if (draining.object == object)
+        fprintf(stderr, "  autoreleased by %s (being popped)\n", site_describe(draining.site).text);
+    fputs("The last release came from:\n", stderr);
+    debug_print_backtrace();
+    abort();
+}
+
 static void stop_if_pending(object_annex *annex) {
     debug_lock();
-    const site_box *box = annex->watcher;
-    if (box)
-        arpool_fatal("over-release: the count of %s %p reached zero while it is still pending in "
-                     "a pool. It was autoreleased by %s%s%s",
-                     object_class_name(box->object), (void *)box->object,
-                     site_describe(box->site).text, box->older ? ", and before that by " : "",
-                     box->older ? site_describe(box->older->site).text : "");
+    if (annex->watcher)
+        report_over_release(annex->watcher);
     debug_unlock();
+    draining.object = NULL; /* the dealloc may never return, and the address may be reused */
 }
 
 static void release_boxed(void *self) {
@@ -49,7 +69,9 @@ static void release_boxed(void *self) {
     else
         annex->watcher = box->older;
     debug_unlock();
+    draining = *box;
     arpool_release(box->object);
+    draining.object = NULL;
 }
 
 const arpool_class site_box_class = {"site", sizeof(site_box), release_boxed};
