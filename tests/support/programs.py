@@ -12,15 +12,15 @@ POOLS = sorted(header.stem for header in (SOURCE / "impls/include/arpool/pools")
 OBJECTIVE_C = ["-fobjc-runtime=gnustep-1.9", "-fno-objc-exceptions", "-fblocks"]
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 ABORTED = -6
+PKG_CONFIG_PATH = str(next(BUILD.glob("lib*/**/pkgconfig")))
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 @functools.cache
 def pkg_config(*words):
-    folder = next(BUILD.glob("lib*/**/pkgconfig"))
     return shlex.split(subprocess.check_output(
-        ["pkg-config", *words], text=True, env={**os.environ, "PKG_CONFIG_PATH": str(folder)}))
+        ["pkg-config", *words], text=True, env={**os.environ, "PKG_CONFIG_PATH": PKG_CONFIG_PATH}))
 
 
 class ProgramTest(CommandTest):
