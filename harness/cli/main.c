@@ -8,12 +8,11 @@
 extern const command compare_command, plot_command;
 extern const command record_command, inspect_command;
 
+extern const command list_command, run_command, describe_command, sample_command;
+
 static const command *const commands[] = {
-    &compare_command,
-    &plot_command,
-    &record_command,
-    &inspect_command,
-    NULL,
+    &list_command,    &run_command,      &compare_command, &plot_command, &record_command,
+    &inspect_command, &describe_command, &sample_command,  NULL,
 };
 
 static void print_usage(FILE *out) {

@@ -1,4 +1,3 @@
-add_subdirectory(${PROJECT_SOURCE_DIR}/workloads/trace format)
 target_link_libraries(harness PUBLIC trace_format)
 
 # The recorder runs inside other people's programs, which have no sanitizer runtime.

@@ -42,6 +42,19 @@ function(poolbench_ship folder)
   install(FILES ${ARGN} DESTINATION ${POOLBENCH_DATA_DIR}/${folder})
 endfunction()
 
+include(PoolbenchAddPool)
+set_property(GLOBAL PROPERTY POOLBENCH_BINDING_SOURCE ${PROJECT_BINARY_DIR}/workloads/binding.c)
+set_property(GLOBAL PROPERTY POOLBENCH_INCLUDE_DIR ${PROJECT_SOURCE_DIR})
+
+# poolbench_add_pool, for a pool that poolbench comes with and finds by name.
+function(poolbench_ship_pool name)
+  poolbench_add_pool(${ARGV})
+  set(folder ${POOLBENCH_MODULE_DIR}/pools)
+  set_target_properties(pool_${name} PROPERTIES INSTALL_RPATH $ORIGIN/../..
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  install(TARGETS pool_${name} LIBRARY DESTINATION ${folder})
+endfunction()
+
 # Adds every folder below the current one that has a CMakeLists.txt.
 macro(add_each_subdirectory)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,0 +1,52 @@
+#include "harness/cli/command.h"
+#include "harness/plan/pools.h"
+#include "harness/plan/suite.h"
+#include "harness/support/message.h"
+#include "harness/support/paths.h"
+
+extern const command list_command;
+
+static void list_pools(char **plugins) {
+    g_autoptr(pool_catalog) catalog = catalog_new(plugins);
+    g_autoptr(GPtrArray) pools = catalog_select(catalog, "all", "list", NULL);
+    puts("Pools (--impl)");
+    for (guint i = 0; i < pools->len; i++) {
+        const pool_info *pool = pools->pdata[i];
+        printf("  %-14s %-12s %s\n", pool->name,
+               json_object_size(pool->inline_workloads) ? "inline,call" : "call", pool->summary);
+    }
+}
+
+static void list_workloads(void) {
+    puts("\nWorkloads (--workload), with their parameters' defaults (--set)");
+    for (const workload *const *each = all_workloads(); *each; each++) {
+        printf("  %-14s %s\n", (*each)->name, (*each)->summary);
+        for (int i = 0; i < WORKLOAD_PARAMS && (*each)->params[i].name; i++) {
+            const workload_param *param = &(*each)->params[i];
+            printf("  %-14s   %s=%ld (%ld to %ld)\n", "", param->name, param->standard,
+                   param->least, param->most);
+        }
+    }
+}
+
+static void list_suites(void) {
+    g_auto(GStrv) names = shipped_suites();
+    g_autofree char *folder = data_path("suites"), *joined = g_strjoinv(", ", names);
+    printf("\nSuites, to run by name or to copy from %s\n  %s\n", folder, joined);
+}
+
+static int list(int argc, char **argv) {
+    g_auto(GStrv) plugins = NULL;
+    const GOptionEntry options[] = {{"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugins,
+                                     "Also list a pool of your own", "FILE"},
+                                    G_OPTION_ENTRY_NULL};
+    g_auto(GStrv) operands = command_parse(&list_command, options, argc, argv);
+    if (*operands)
+        refuse("list takes no operand, but got '%s'", *operands);
+    list_pools(plugins);
+    list_workloads();
+    list_suites();
+    return EXIT_DONE;
+}
+
+const command list_command = {"list", "", "Name the pools, workloads and suites", list};

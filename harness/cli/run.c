@@ -1,0 +1,53 @@
+#include "harness/analysis/summary.h"
+#include "harness/cli/run_options.h"
+#include "harness/measure/rounds.h"
+#include "harness/plan/placement.h"
+#include "harness/support/message.h"
+
+#include <unistd.h>
+
+static char *unused_path(const char *suite_name) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *moment = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    /* The process id tells apart the shards of one second. */
+    return g_strdup_printf("results/%s-%s-%d.csv", suite_name, moment, getpid());
+}
+
+static int measure(run_options *options, plan *plan) {
+    if (!placement_shape().real)
+        refuse("hwloc was given another machine's topology, which is only good for --dry-run");
+    if (!options->out)
+        options->out = unused_path(options->suite->name);
+    journal *journal = journal_open(options->out, options->resume, plan, options->arguments);
+    say("writing %s", options->out);
+    bool complete = rounds_run(plan, journal);
+    size_t failures = journal->failures;
+    journal_close(journal);
+
+    if (!complete) {
+        say("stopped. The finished rows are saved; 'poolbench run --out %s --resume' completes the "
+            "run.",
+            options->out);
+        return EXIT_FAILED;
+    }
+    if (plan->scenarios->len)
+        print_summary((const char *[]){options->out, NULL}, NULL);
+    if (failures)
+        say("%zu samples failed; the status column of %s says why", failures, options->out);
+    return failures ? EXIT_FAILED : EXIT_DONE;
+}
+
+static int run(int argc, char **argv) {
+    g_auto(run_options) options = run_options_parse(argc, argv);
+    g_autoptr(pool_catalog) catalog = catalog_new(options.plugins);
+    g_autoptr(plan) plan = plan_new(options.suite, catalog);
+    if (options.shard)
+        plan_keep_shard(plan, options.shard);
+    plan_say_left_out(plan);
+    if (!options.dry_run)
+        return measure(&options, plan);
+    plan_print(plan);
+    return EXIT_DONE;
+}
+
+const command run_command = {"run", "[SUITE]", "Measure pools, and end with a table", run};

@@ -1,0 +1,14 @@
+find_package(benchmark REQUIRED)
+# Samples preload it, so nothing links it. Without it the default allocator would be missing.
+find_library(JEMALLOC_LIBRARY libjemalloc.so.2 REQUIRED)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${ARPOOL_MEASURED_FLAGS})
+target_sources(harness PRIVATE gbench.cc)
+target_link_libraries(harness PUBLIC workloads benchmark::benchmark ${CMAKE_DL_LIBS})
+target_compile_definitions(harness PRIVATE SANITIZED=$<BOOL:${ARPOOL_SANITIZE}>
+  BUILD_FLAGS="${flags}" BENCHMARK_VERSION="${benchmark_VERSION}")
+
+# Inline bindings use the workloads' support, and the libraries they need, from the program.
+target_link_libraries(poolbench PRIVATE workloads)
+set_target_properties(poolbench PROPERTIES ENABLE_EXPORTS ON)

@@ -1,0 +1,17 @@
+/* Loads a pool. Only a child process does this. */
+#pragma once
+
+#include "harness/measure/child.h"
+#include "workloads/workload.h"
+
+typedef struct {
+    const arpool_plugin *pool;
+    const workload_binding *inline_binding; /* null if it has none */
+} pool_module;
+
+/* Loads, validates and configures the job's pool, and runs its process_start. Fails the child if
+ * anything is wrong. */
+pool_module module_load(const child_job *job);
+
+/* Null if the binding lacks it. */
+const workload *binding_find(const workload_binding *binding, const char *name);

@@ -1,0 +1,123 @@
+#include "harness/plan/suite.h"
+
+#include "harness/plan/values.h"
+#include "harness/support/message.h"
+
+static int by_name(const void *a, const void *b) {
+    return strcmp((*(const workload *const *)a)->name, (*(const workload *const *)b)->name);
+}
+
+const workload *const *all_workloads(void) {
+    static const workload **sorted;
+    if (!sorted) {
+        size_t count = (size_t)(call_binding.end - call_binding.first);
+        sorted =
+            memcpy(g_new0(const workload *, count + 1), call_binding.first, count * sizeof *sorted);
+        qsort(sorted, count, sizeof *sorted, by_name);
+    }
+    return sorted;
+}
+
+const workload *workload_named(const char *name, const char *origin) {
+    const workload *const *all = all_workloads();
+    g_autofree const char **names = g_new0(const char *, call_binding.end - call_binding.first + 1);
+    for (size_t i = 0; all[i]; i++)
+        names[i] = all[i]->name;
+    return all[keyword_index(name, "workload", names, origin)];
+}
+
+bool workload_has_parameter(const workload *workload, const char *name) {
+    for (int i = 0; i < WORKLOAD_PARAMS; i++)
+        if (g_strcmp0(workload->params[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static void setting_free(void *data) {
+    setting *self = data;
+    g_free(self->value);
+    g_free(self->origin);
+    g_free(self);
+}
+
+static GHashTable *settings_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, setting_free);
+}
+
+void settings_put(GHashTable *settings, const char *key, const char *value, const char *origin) {
+    const setting *earlier = g_hash_table_lookup(settings, key);
+    if (earlier)
+        refuse("%s is given twice (first as %s); put all its values in one list", origin,
+               earlier->origin);
+    setting *added = g_new(setting, 1);
+    *added = (setting){g_strdup(value), g_strdup(origin)};
+    g_hash_table_insert(settings, g_strdup(key), added);
+}
+
+static void section_free(void *data) {
+    g_hash_table_unref(((section *)data)->settings);
+    g_free(data);
+}
+
+suite *suite_new(void) {
+    suite *self = g_new(suite, 1);
+    *self = (suite){g_strdup("run"), false, settings_new(), settings_new(),
+                    g_ptr_array_new_with_free_func(section_free)};
+    return self;
+}
+
+void suite_free(suite *self) {
+    g_free(self->name);
+    g_hash_table_unref(self->overrides);
+    g_hash_table_unref(self->common);
+    g_ptr_array_unref(self->sections);
+    g_free(self);
+}
+
+section *suite_add_section(suite *self, const workload *workload) {
+    section *added = g_new(section, 1);
+    *added = (section){workload, settings_new()};
+    g_ptr_array_add(self->sections, added);
+    return added;
+}
+
+static gboolean is_section_of(const void *each, const void *workload) {
+    return ((const section *)each)->workload == workload;
+}
+
+void suite_select_workloads(suite *self, const char *list) {
+    g_auto(GStrv) names = list_split(list, LIST_SEPARATORS, "--workload");
+    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+    for (char **name = names; *name; name++) {
+        const workload *named = workload_named(*name, "--workload");
+        g_hash_table_add(wanted, (void *)named);
+        if (!g_ptr_array_find_with_equal_func(self->sections, named, is_section_of, NULL))
+            suite_add_section(self, named);
+    }
+    for (guint i = self->sections->len; i-- > 0;)
+        if (!g_hash_table_contains(wanted, ((section *)self->sections->pdata[i])->workload))
+            g_ptr_array_remove_index(self->sections, i);
+}
+
+void suite_set_parameter(suite *self, const char *assignment) {
+    g_autofree char *folded = g_ascii_strdown(assignment, -1);
+    g_auto(GStrv) sides = g_strsplit(folded, "=", 2);
+    if (g_strv_length(sides) != 2)
+        refuse("--set %s: write it as NAME=VALUES, such as size=1,16", assignment);
+    const char *name = g_strstrip(sides[0]);
+    bool used = false;
+    for (guint i = 0; i < self->sections->len; i++)
+        used |= workload_has_parameter(((section *)self->sections->pdata[i])->workload, name);
+    if (!used)
+        refuse("--set %s: no chosen workload has a parameter '%s'. See 'poolbench list'.",
+               assignment, name);
+    g_autofree char *origin = g_strconcat("--set ", name, NULL);
+    settings_put(self->overrides, name, sides[1], origin);
+}
+
+const setting *suite_get(const suite *self, const section *section, const char *key) {
+    const setting *found = g_hash_table_lookup(self->overrides, key);
+    if (!found && section)
+        found = g_hash_table_lookup(section->settings, key);
+    return found ? found : g_hash_table_lookup(self->common, key);
+}

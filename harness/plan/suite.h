@@ -1,0 +1,50 @@
+/* What to run, as the user wrote it: settings, in sections. The command line and a suite file give
+ * the same keys, and the plan asks for each in one way. */
+#pragma once
+
+#include "workloads/workload.h"
+
+#include <glib.h>
+
+typedef struct {
+    char *value;
+    char *origin; /* for messages: "--threads" or "my.suite:7: threads" */
+} setting;
+
+typedef struct {
+    const workload *workload;
+    GHashTable *settings; /* key or parameter -> setting */
+} section;
+
+typedef struct {
+    char *name;
+    bool from_file;
+    GHashTable *overrides; /* the command line's */
+    GHashTable *common;    /* the [suite] section's */
+    GPtrArray *sections;
+} suite;
+
+suite *suite_new(void);
+void suite_free(suite *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(suite, suite_free)
+
+/* Reads a shipped suite by its name, or else a file. */
+void suite_read(suite *self, const char *name_or_path);
+GStrv shipped_suites(void);
+
+void settings_put(GHashTable *settings, const char *key, const char *value, const char *origin);
+section *suite_add_section(suite *self, const workload *workload);
+
+/* --workload: keeps the sections of these workloads, and adds one for each that has none. */
+void suite_select_workloads(suite *self, const char *list);
+
+/* --set NAME=VALUES, for every section whose workload has that parameter. */
+void suite_set_parameter(suite *self, const char *assignment);
+
+/* From the command line, the section (which may be null) or [suite], in that order; or null. */
+const setting *suite_get(const suite *self, const section *section, const char *key);
+
+/* Sorted by name, and null-terminated. */
+const workload *const *all_workloads(void);
+const workload *workload_named(const char *name, const char *origin);
+bool workload_has_parameter(const workload *workload, const char *name);

@@ -1,0 +1,127 @@
+/* Reads a suite file: `key = value` lines under [suite] and [WORKLOAD] headings. Not GKeyFile,
+ * which forgets line numbers and lets a repeated key or heading replace the first in silence. */
+#include "harness/plan/suite.h"
+
+#include "harness/plan/values.h"
+#include "harness/results/text.h"
+#include "harness/support/message.h"
+#include "harness/support/paths.h"
+
+#include <sys/stat.h>
+
+enum { SUITE_FORMAT = 1, LARGEST_SUITE = 1 << 20 };
+
+static const char *const section_keys[] = {"impl", "binding",  "counting", "allocator", "threads",
+                                           "pin",  "min-time", "timeout",  "measure",   NULL};
+static const char *const whole_run_keys[] = {"format", "rounds", "spare-rounds", "seed", NULL};
+
+typedef struct {
+    suite *suite;
+    GHashTable *settings;     /* of the current section; null above the first */
+    const workload *workload; /* null in [suite] */
+} parser;
+
+GStrv shipped_suites(void) {
+    g_autofree char *folder = data_path("suites");
+    return names_in_folder(folder, ".suite");
+}
+
+/* Drops a comment, and the quotes and empty cells that a spreadsheet adds. */
+static char *clean(char *line) {
+    line = (char *)text_skip_mark(line);
+    for (char *mark = line; (mark = strchr(mark, '#')); mark++)
+        if (mark == line || strchr(" \t\"", mark[-1]))
+            *mark = '\0';
+    g_strdelimit(line, "\"", ' ');
+    size_t length = strlen(line);
+    while (length && strchr(LIST_SEPARATORS "\r", line[length - 1]))
+        line[--length] = '\0';
+    line = g_strchug(line);
+    return *line == ';' ? line + strlen(line) : line;
+}
+
+static void start_section(parser *self, char *heading, const char *place) {
+    char *end = strchr(heading, ']');
+    if (!end || end[1])
+        refuse("%s: a heading is written like [fill]", place);
+    *end = '\0';
+    const char *name = g_strstrip(heading + 1);
+    self->workload = g_ascii_strcasecmp(name, "suite") == 0 ? NULL : workload_named(name, place);
+    self->settings = self->workload ? suite_add_section(self->suite, self->workload)->settings
+                                    : self->suite->common;
+}
+
+static const char *known_key(const parser *self, const char *key, const char *place) {
+    const char *known[G_N_ELEMENTS(section_keys) + G_N_ELEMENTS(whole_run_keys) + WORKLOAD_PARAMS] =
+        {0};
+    const char **next = known;
+    for (int i = 0; self->workload && i < WORKLOAD_PARAMS && self->workload->params[i].name; i++)
+        *next++ = self->workload->params[i].name;
+    for (const char *const *each = section_keys; *each; each++)
+        *next++ = *each;
+    for (const char *const *each = whole_run_keys; *each; each++) {
+        if (self->workload && g_ascii_strcasecmp(*each, key) == 0)
+            refuse("%s: %s holds for the whole run; move it under [suite]", place, *each);
+        if (!self->workload)
+            *next++ = *each;
+    }
+    return known[keyword_index(key, "key", known, place)];
+}
+
+static void add_setting(parser *self, char *line, char *equals, const char *place) {
+    if (!self->settings)
+        refuse("%s: a setting needs a heading above it, such as [suite] or [fill]", place);
+    *equals = '\0';
+    const char *key = known_key(self, g_strdelimit(g_strstrip(line), "_", '-'), place);
+    g_autofree char *origin = g_strdup_printf("%s: %s", place, key);
+    const char *value = g_strstrip(equals + 1);
+    if (!g_str_equal(key, "format"))
+        settings_put(self->settings, key, value, origin);
+    else if (whole_number(value, 1, INT_MAX, origin) > SUITE_FORMAT)
+        refuse("%s %s is newer than this poolbench, which reads format %d", origin, value,
+               SUITE_FORMAT);
+}
+
+static void parse_line(parser *self, char *line, const char *place) {
+    char *equals = strchr(line, '=');
+    if (*line == '[')
+        start_section(self, line, place);
+    else if (equals)
+        add_setting(self, line, equals, place);
+    else if (*line && self->settings) /* above the first heading it is a title */
+        refuse("%s: '%s' is neither 'key = value' nor a [heading]", place, line);
+}
+
+static char *locate(const char *name) {
+    g_auto(GStrv) shipped = shipped_suites();
+    for (char **each = shipped; *each; each++) {
+        g_autofree char *file = g_strdup_printf("suites/%s.suite", *each);
+        if (g_ascii_strcasecmp(*each, name) == 0)
+            return data_path(file);
+    }
+    struct stat file;
+    if (stat(name, &file) != 0)
+        refuse("%s There is no such file either.",
+               describe_unknown("suite", name, (const char *const *)shipped));
+    if (file.st_size > LARGEST_SUITE)
+        refuse("%s is larger than 1 MiB, which no suite is", name);
+    return g_strdup(name);
+}
+
+void suite_read(suite *self, const char *name_or_path) {
+    g_autofree char *path = locate(name_or_path);
+    g_autofree char *text = text_read(path);
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", text, 0, 0);
+    parser state = {.suite = self};
+    for (size_t i = 0; lines[i]; i++) {
+        g_autofree char *place = g_strdup_printf("%s:%zu", path, i + 1);
+        parse_line(&state, clean(lines[i]), place);
+    }
+    if (!state.settings)
+        refuse("%s is not a suite: it has no heading such as [fill]", path);
+
+    g_free(self->name);
+    self->name = g_path_get_basename(path);
+    self->name[strcspn(self->name, ".")] = '\0';
+    self->from_file = true;
+}

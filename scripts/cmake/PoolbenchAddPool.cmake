@@ -1,0 +1,26 @@
+# poolbench_add_pool(NAME SOURCE file.c [INLINE] [LIBRARIES target...])
+#
+# Builds target pool_NAME, the plug-in NAME.so. With INLINE the workloads are compiled together with
+# the pool, which gives it the `inline` binding as well as `call`.
+function(poolbench_add_pool name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "INLINE;BUILT_IN" SOURCE LIBRARIES)
+  set(target pool_${name})
+  add_library(${target} MODULE)
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+  target_link_libraries(${target} PRIVATE arpool::plugin ${arg_LIBRARIES})
+
+  if(arg_INLINE OR arg_BUILT_IN)
+    get_property(binding GLOBAL PROPERTY POOLBENCH_BINDING_SOURCE)
+    get_property(includes GLOBAL PROPERTY POOLBENCH_INCLUDE_DIR)
+    target_sources(${target} PRIVATE ${binding})
+    target_include_directories(${target} PRIVATE ${includes})
+  endif()
+  if(arg_BUILT_IN)
+    target_link_libraries(${target} PRIVATE arpool::${name})
+  elseif(arg_INLINE)
+    cmake_path(ABSOLUTE_PATH arg_SOURCE)
+    target_compile_definitions(${target} PRIVATE BINDING_PLUGIN="${arg_SOURCE}")
+  else()
+    target_sources(${target} PRIVATE ${arg_SOURCE})
+  endif()
+endfunction()

@@ -1,0 +1,24 @@
+#include "workloads/support/sequence.h"
+
+static void cold_set_up(void *state, const workload_task *task) {
+    size_t size = task->param[0];
+    live_sequence sequence = live_sequence_new(size, size, task->counting, task->iterations);
+    uint64_t random = task->seed + task->thread;
+    for (size_t left = size; left > 1; left--) {
+        void **chosen = &sequence.entries[workload_random(&random) % left], *object = *chosen;
+        *chosen = sequence.entries[left - 1];
+        sequence.entries[left - 1] = object;
+    }
+    *(live_sequence *)state = sequence;
+}
+
+WORKLOAD(cold) = {
+    .name = "cold",
+    .summary = "one pool of `size` live objects in shuffled order, too many for the caches",
+    .params = {{"size", 4000000, 1, 100000000}},
+    .demand = live_set_demand,
+    .state_size = sizeof(live_sequence),
+    .set_up = cold_set_up,
+    .run = live_sequence_run,
+    .tear_down = live_sequence_tear_down,
+};

@@ -1,0 +1,37 @@
+#include "workloads/support/binding.h"
+#include "workloads/support/objects.h"
+
+enum { SPIKE_DISTINCT = 4096, SPIKE_SMALL_POOL = 16 };
+
+static void spike_set_up(void *state, const workload_task *task) {
+    *(live_sequence *)state =
+        live_sequence_new(SPIKE_DISTINCT, task->param[0], task->counting, 2 * task->iterations);
+}
+
+WORKLOAD_TIMED uint64_t spike_run(void *state, const workload_task *task, uint64_t iterations) {
+    (void)task;
+    live_sequence sequence = *(live_sequence *)state;
+    for (uint64_t i = 0; i < iterations; i++) {
+        bench_cycle(sequence.entries, sequence.length);
+        for (size_t done = 0; done < sequence.length; done += SPIKE_SMALL_POOL) {
+            size_t left = sequence.length - done;
+            bench_cycle(sequence.entries + done, left < SPIKE_SMALL_POOL ? left : SPIKE_SMALL_POOL);
+        }
+    }
+    return 2 * iterations * sequence.length;
+}
+
+static workload_demand spike_demand(const long *param) {
+    return (workload_demand){.ops = 2.0 * param[0], .objects = SPIKE_DISTINCT};
+}
+
+WORKLOAD(spike) = {
+    .name = "spike",
+    .summary = "one pool of `size` entries, then as many again in pools of 16",
+    .params = {{"size", 1000000, 1, 100000000}},
+    .demand = spike_demand,
+    .state_size = sizeof(live_sequence),
+    .set_up = spike_set_up,
+    .run = spike_run,
+    .tear_down = live_sequence_tear_down,
+};
