@@ -13,7 +13,7 @@ typedef enum {
     CHART_DOTS,      /* the same, not joined */
     CHART_INTERVALS, /* a row per category; points also have "low" and "high" */
     CHART_HEAT,      /* a row per category, a column per series; points also have "text" */
-    CHART_BARS,      /* a row per category, and one series */
+    CHART_BARS,      /* a row per category, and one series of percentages */
 } chart_kind;
 
 typedef struct {

@@ -30,19 +30,23 @@ static void add_point(chart *drawn, const contender *subject, axes shown, json_t
 static void add_speedups(gallery *self) {
     g_autofree char *baseline = baseline_label(self->compared);
     g_autofree char *label = g_strdup_printf("speedup over %s (×)", baseline);
-    chart intervals = {"speedup",
-                       CHART_INTERVALS,
-                       "Speedup by workload",
-                       "Medians of paired rounds. The 95% intervals hold all together.",
-                       "",
-                       .value_label = label};
+    chart intervals = {
+        .name = "speedup",
+        .kind = CHART_INTERVALS,
+        .title = "Speedup by workload",
+        .caption = "Medians of paired rounds. The 95% intervals hold all together.",
+        .place_label = "",
+        .value_label = label,
+    };
     chart heat = {
-        "speedup-heat-map",
-        CHART_HEAT,
-        "Heat map",
-        "Blue is faster and red is slower. ~ is inconclusive; an empty cell was not measured.",
-        "",
-        .value_label = label};
+        .name = "speedup-heat-map",
+        .kind = CHART_HEAT,
+        .title = "Heat map",
+        .caption =
+            "Blue is faster and red is slower. ~ is inconclusive; an empty cell was not measured.",
+        .place_label = "",
+        .value_label = label,
+    };
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
         g_autofree char *row = word_scenario(each->scenario, 0), *text = word_speedup(each);
@@ -101,42 +105,73 @@ static void add_sweeps(gallery *self) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sweeps); i++) {
         g_autofree char *name = g_strconcat("cost-by-", sweeps[i].parameter, NULL);
-        chart cost = {name,       CHART_LINES,       sweeps[i].title, medians, sweeps[i].label,
-                      cost_label, .fewest_places = 2};
+        chart cost = {
+            .name = name,
+            .kind = CHART_LINES,
+            .title = sweeps[i].title,
+            .caption = medians,
+            .place_label = sweeps[i].label,
+            .value_label = cost_label,
+            .fewest_places = 2,
+        };
         add_sweep(self, cost, sweeps[i].parameter, FIGURE_COST);
     }
     const char *every = sweeps[G_N_ELEMENTS(sweeps) - 1].label;
-    chart heap = {"heap-by-every",   CHART_LINES, "Peak heap against how often the pool drains",
-                  medians,           every,       "peak heap (bytes)",
-                  .fewest_places = 2};
+    chart heap = {
+        .name = "heap-by-every",
+        .kind = CHART_LINES,
+        .title = "Peak heap against how often the pool drains",
+        .caption = medians,
+        .place_label = every,
+        .value_label = "peak heap (bytes)",
+        .fewest_places = 2,
+    };
     add_sweep(self, heap, "every", FIGURE_HEAP_BYTES);
-    chart pool = {"pool-bytes-by-every",
-                  CHART_LINES,
-                  "Peak pool storage against how often the pool drains",
-                  medians,
-                  every,
-                  "peak pool storage (bytes)",
-                  .fewest_places = 2};
+    chart pool = {
+        .name = "pool-bytes-by-every",
+        .kind = CHART_LINES,
+        .title = "Peak pool storage against how often the pool drains",
+        .caption = medians,
+        .place_label = every,
+        .value_label = "peak pool storage (bytes)",
+        .fewest_places = 2,
+    };
     add_sweep(self, pool, "every", FIGURE_PEAK_BYTES);
 }
 
 static void add_axes(gallery *self) {
-    chart threads = {"throughput-by-threads",
-                     CHART_LINES,
-                     "Throughput against threads",
-                     medians,
-                     "threads",
-                     "million operations per second",
-                     .fewest_places = 2};
-    chart counting = {"cost-by-counting", CHART_DOTS, "Cost by kind of counting", medians,
-                      "counting",         cost_label, .fewest_places = 2};
-    chart allocator = {"cost-by-allocator", CHART_DOTS, "Cost by allocator", medians,
-                       "allocator",         cost_label, .fewest_places = 2};
+    chart threads = {
+        .name = "throughput-by-threads",
+        .kind = CHART_LINES,
+        .title = "Throughput against threads",
+        .caption = medians,
+        .place_label = "threads",
+        .value_label = "throughput (operations per second)",
+        .fewest_places = 2,
+    };
+    chart counting = {
+        .name = "cost-by-counting",
+        .kind = CHART_DOTS,
+        .title = "Cost by kind of counting",
+        .caption = medians,
+        .place_label = "counting",
+        .value_label = cost_label,
+        .fewest_places = 2,
+    };
+    chart allocator = {
+        .name = "cost-by-allocator",
+        .kind = CHART_DOTS,
+        .title = "Cost by allocator",
+        .caption = medians,
+        .place_label = "allocator",
+        .value_label = cost_label,
+        .fewest_places = 2,
+    };
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
         const scenario *where = each->scenario;
         add_point(&threads, each, self->shown & ~AXIS_THREADS, json_integer(where->threads),
-                  sample_figure(each->typical, FIGURE_THROUGHPUT) / 1e6);
+                  sample_figure(each->typical, FIGURE_THROUGHPUT));
         add_point(&counting, each, self->shown & ~AXIS_COUNTING, chart_text(where->counting),
                   cost_of(each));
         add_point(&allocator, each, self->shown & ~AXIS_ALLOCATOR, chart_text(where->allocator),
@@ -149,8 +184,14 @@ static void add_axes(gallery *self) {
 
 static void add_pauses(gallery *self) {
     const char *const places[] = {"p50", "p99", "p99.9", "max"};
-    chart pauses = {"pauses", CHART_LINES,          "How long a pop pauses its thread",
-                    medians,  "percentile of pops", .value_label = "pause (ns)"};
+    chart pauses = {
+        .name = "pauses",
+        .kind = CHART_LINES,
+        .title = "How long a pop pauses its thread",
+        .caption = medians,
+        .place_label = "percentile of pops",
+        .value_label = "pause (ns)",
+    };
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
         for (size_t j = 0; j < G_N_ELEMENTS(places); j++)
@@ -162,9 +203,14 @@ static void add_pauses(gallery *self) {
 
 static void add_memory(gallery *self, const char *name, const char *title, const char *label,
                        figure which) {
-    chart memory = {name,       CHART_DOTS,
-                    title,      "Medians, on logarithmic axes. Lower left is better.",
-                    cost_label, .value_label = label};
+    chart memory = {
+        .name = name,
+        .kind = CHART_DOTS,
+        .title = title,
+        .caption = "Medians, on logarithmic axes. Lower left is better.",
+        .place_label = cost_label,
+        .value_label = label,
+    };
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
         add_point(&memory, each, self->shown, json_real(cost_of(each)),

@@ -44,12 +44,14 @@ static void add_histogram(json_t *figures, json_t *traces, const char *key, char
 }
 
 static void add_coalescing(json_t *figures, json_t *traces) {
-    chart drawn = {"trace-coalescing",
-                   CHART_BARS,
-                   "What coalescing would save",
-                   "Autoreleases that would join an entry near the top of their pool.",
-                   "look-back (entries)",
-                   .value_label = "share of autoreleases (%)"};
+    chart drawn = {
+        .name = "trace-coalescing",
+        .kind = CHART_BARS,
+        .title = "What coalescing would save",
+        .caption = "Autoreleases that would join an entry near the top of their pool.",
+        .place_label = "look-back (entries)",
+        .value_label = "share of autoreleases (%)",
+    };
     const char *name, *look_back;
     json_t *trace, *share;
     json_object_foreach(traces, name, trace) {
@@ -63,16 +65,31 @@ static void add_coalescing(json_t *figures, json_t *traces) {
 void figures_add_traces(json_t *figures, const dataset *results) {
     json_auto_t *traces = described_traces(results);
     add_histogram(figures, traces, "pool_sizes",
-                  (chart){"trace-pool-sizes", CHART_BARS, "Pool sizes in the traces", "",
-                          "autoreleases", .value_label = "share of pools (%)"});
+                  (chart){
+                      .name = "trace-pool-sizes",
+                      .kind = CHART_BARS,
+                      .title = "Pool sizes in the traces",
+                      .caption = "",
+                      .place_label = "autoreleases",
+                      .value_label = "share of pools (%)",
+                  });
     add_histogram(figures, traces, "depths",
-                  (chart){"trace-depths", CHART_BARS, "Nesting in the traces",
-                          "The outermost pool has depth 1.", "depth",
-                          .value_label = "share of pools (%)"});
+                  (chart){
+                      .name = "trace-depths",
+                      .kind = CHART_BARS,
+                      .title = "Nesting in the traces",
+                      .caption = "The outermost pool has depth 1.",
+                      .place_label = "depth",
+                      .value_label = "share of pools (%)",
+                  });
     add_histogram(figures, traces, "repeat_distances",
-                  (chart){"trace-repeat-distances", CHART_BARS,
-                          "Distance between repeats in the traces",
-                          "A repeat autoreleases an object that is still pending.",
-                          "autoreleases since the last", .value_label = "share of repeats (%)"});
+                  (chart){
+                      .name = "trace-repeat-distances",
+                      .kind = CHART_BARS,
+                      .title = "Distance between repeats in the traces",
+                      .caption = "A repeat autoreleases an object that is still pending.",
+                      .place_label = "autoreleases since the last",
+                      .value_label = "share of repeats (%)",
+                  });
     add_coalescing(figures, traces);
 }

@@ -18,6 +18,7 @@ static const char head[] = REPORT_SIGNATURE
     ".scroll { overflow-x: auto }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: .15rem .7rem; text-align: left; vertical-align: top }\n"
+    "td { white-space: pre-wrap }\n"
     "thead th { border-bottom: 2px solid #888 }\n"
     "tbody tr:hover { background: #f4f7fb }\n"
     ".group th { background: #eee }\n"

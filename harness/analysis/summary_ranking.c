@@ -64,9 +64,10 @@ static void note_left_out(table *ranking, const json_t *entry, GHashTable *said)
 void summary_print_ranking(const comparison *self, table_style style, FILE *out) {
     const dataset *results = self->results;
     g_autofree char *common = word_axes(results->scenarios->pdata[0], ~results->varying);
+    g_autofree char *baseline = self->count ? baseline_label(self) : g_strdup("");
     g_autoptr(table) ranking =
-        table_new("Cost, throughput and speedup%s%s%s%s%s", *self->baseline ? " over " : "",
-                  self->baseline, *common ? " (" : "", common, *common ? ")" : "");
+        table_new("Cost, throughput and speedup%s%s%s%s%s", *baseline ? " over " : "", baseline,
+                  *common ? " (" : "", common, *common ? ")" : "");
     const char *headings[] = {"pool",   "binding", "ns/op",        "Mops/s",
                               "shares", "speedup", "95% interval", "verdict"};
     for (guint i = 0; i < G_N_ELEMENTS(headings); i++)

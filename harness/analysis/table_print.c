@@ -143,7 +143,7 @@ static void print_html_row(const table *self, const table_row *row, FILE *out) {
         if (column_at(self, i)->used)
             print_element(row ? "td" : "th", column_at(self, i)->numeric ? " class=number" : "",
                           cell_at(self, row, i), out);
-    fputc('\n', out);
+    fputs("</tr>\n", out);
 }
 
 static void print_html(const table *self, FILE *out) {

@@ -115,7 +115,7 @@ def draw_bars(axes: Any, panel: Json, _: Looks) -> None:
     values = [point["value"] for point in points_of(panel)]
     bars = axes.barh(range(len(values)), values, color="#5b7fa6")
     axes.bar_label(bars, fmt="%.3g", padding=2, size=8)
-    axes.set_xlim(0, 1.2 * max(values) or 1)
+    axes.set_xlim(0, 105)
     label_rows(axes, [point["at"] for point in points_of(panel)])
 
 
