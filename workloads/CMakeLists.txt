@@ -11,7 +11,8 @@ configure_file(support/binding.c.in binding.c @ONLY)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(workloads OBJECT ${CMAKE_CURRENT_BINARY_DIR}/binding.c ${support})
 target_include_directories(workloads PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(workloads PUBLIC arpool::core)
+pkg_check_modules(CK REQUIRED IMPORTED_TARGET ck) # handoff uses only its inline ring
+target_link_libraries(workloads PUBLIC arpool::core PRIVATE PkgConfig::CK)
 target_compile_options(workloads PRIVATE ${ARPOOL_MEASURED_FLAGS})
 
 foreach(pool IN LISTS ARPOOL_POOLS)
