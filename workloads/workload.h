@@ -24,15 +24,17 @@ typedef struct {
     arpool_counting counting;
     unsigned thread, threads;
     uint64_t seed;
-    uint64_t iterations; /* of both runs together; the same on every thread */
-    void *shared;        /* what `share` returned */
-    bool warming_up;     /* during the first run */
+    uint64_t iterations;       /* of both runs together; the same on every thread */
+    void *shared;              /* what `share` returned */
+    const struct trace *trace; /* with WORKLOAD_REPLAYS_TRACE */
+    bool warming_up;           /* during the first run */
 } workload_task;
 
 enum {
     WORKLOAD_SHARES_OBJECTS = 1 << 0, /* objects cross threads, so counts cannot be plain */
     WORKLOAD_NEEDS_DEFERRAL = 1 << 1, /* uses objects after their autorelease, so not for `none` */
     WORKLOAD_IN_PAIRS = 1 << 2,       /* needs an even number of threads */
+    WORKLOAD_REPLAYS_TRACE = 1 << 3,  /* has a scenario for each trace that the user names */
 };
 
 /* What a scenario asks of a pool, for the plan to leave out those that cannot do it in time. */

@@ -23,7 +23,7 @@ static const struct {
 enum { SETTINGS = G_N_ELEMENTS(settings) };
 
 typedef struct {
-    GStrv operands, workloads, parameters;
+    GStrv operands, workloads, parameters, traces;
     GStrv values[SETTINGS];
 } plan_words;
 
@@ -32,6 +32,8 @@ static void parse(int argc, char **argv, run_options *options, plan_words *words
         {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->workloads, "Workloads", "a,b"},
         {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->parameters,
          "A workload parameter's values", "size=1,16"},
+        {"trace", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->traces, "Replay a recorded program",
+         "FILE"},
         {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->plugins, "A pool of your own",
          "FILE"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &options->out,
@@ -67,7 +69,7 @@ static void choose_workloads(run_options *options, const plan_words *words) {
     if (g_strv_length(words->operands) > 1)
         refuse("run takes one suite, but got '%s' and '%s'. Lists take commas: --impl a,b",
                words->operands[0], words->operands[1]);
-    const char *name = words->operands[0] ?: words->workloads ? NULL : "quick";
+    const char *name = words->operands[0] ?: words->workloads || words->traces ? NULL : "quick";
     if (name)
         suite_read(options->suite, name);
     if (words->operands[0])
@@ -77,6 +79,10 @@ static void choose_workloads(run_options *options, const plan_words *words) {
         suite_select_workloads(options->suite, list);
         remember(options, "--workload", list);
     }
+    if (words->traces)
+        suite_set_traces(options->suite, words->traces);
+    for (char **each = words->traces; each && *each; each++)
+        remember(options, "--trace", *each);
 }
 
 static void apply(run_options *options, const plan_words *words) {
@@ -107,6 +113,7 @@ static run_options read_words(int argc, char **argv) {
     g_strfreev(words.operands);
     g_strfreev(words.workloads);
     g_strfreev(words.parameters);
+    g_strfreev(words.traces);
     for (int i = 0; i < SETTINGS; i++)
         g_strfreev(words.values[i]);
     return options;

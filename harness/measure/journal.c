@@ -120,6 +120,8 @@ static void write_details(const journal *self, const char *path, const plan *pla
     json_auto_t *details =
         json_pack("{si ss ss ss si sO}", "format", RESULT_FORMAT, "run", self->run, "command",
                   command, "started", started, "rounds", plan->rounds, "left_out", plan->left_out);
+    if (plan->traces->len)
+        json_object_set_new(details, "traces", traces_to_json(plan->traces));
     machine_describe(details, plan);
     g_autofree char *text = json_dumps(details, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
     GError *error = NULL;

@@ -43,6 +43,7 @@ static void start_thread(pass *self, unsigned thread, uint64_t iterations) {
                                 .thread = thread,
                                 .threads = (unsigned)setup->threads,
                                 .seed = self->request->seed,
+                                .trace = setup->trace,
                                 .iterations = iterations};
     memcpy(mine.task.param, setup->param, sizeof setup->param);
     if (setup->cpus->len)

@@ -1,6 +1,7 @@
 #include "harness/measure/request.h"
 
 #include "harness/measure/module.h"
+#include "harness/trace/load.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ const char *const counting_names[] = {"atomic", "plain", "biased", NULL};
 const char *const measure_names[] = {"pauses", "memory", "throughput", NULL};
 
 /* An array, in the order of the struct: both ends are this one program. */
-#define LAYOUT "[s [II] i i i o f i i I I]"
+#define LAYOUT "[s [II] s i i i i o f i i I I]"
 _Static_assert(WORKLOAD_PARAMS == 2, "LAYOUT lists the parameters");
 
 json_t *request_to_json(const sample_request *request) {
@@ -18,23 +19,36 @@ json_t *request_to_json(const sample_request *request) {
     json_t *cpus = json_array();
     for (guint i = 0; i < setup->cpus->len; i++)
         json_array_append_new(cpus, json_integer(g_array_index(setup->cpus, int, i)));
-    return json_pack(LAYOUT, setup->workload->name, setup->param[0], setup->param[1],
-                     setup->counting, setup->allocator, setup->threads, cpus, setup->min_time,
-                     setup->measure, request->binding, request->seed, request->iterations);
+    g_autofree char *trace_path = g_strescape(setup->trace_path ?: "", NULL); /* JSON is UTF-8 */
+    return json_pack(LAYOUT, setup->workload->name, setup->param[0], setup->param[1], trace_path,
+                     setup->trace_checksum, setup->counting, setup->allocator, setup->threads, cpus,
+                     setup->min_time, setup->measure, request->binding, request->seed,
+                     request->iterations);
+}
+
+static const trace *load_same_trace(const char *escaped_path, uint32_t checksum) {
+    g_autofree char *path = g_strcompress(escaped_path);
+    const trace *loaded = trace_load(path);
+    if (loaded->checksum != checksum)
+        child_fail("the trace was changed during the run");
+    return loaded;
 }
 
 sample_request request_from_json(const json_t *json) {
     sample_request request = {.setup.cpus = g_array_new(FALSE, FALSE, sizeof(int))};
     sample_setup *setup = &request.setup;
-    const char *name;
+    const char *name, *trace_path;
     json_t *cpus;
-    if (json_unpack((json_t *)json, LAYOUT, &name, &setup->param[0], &setup->param[1],
-                    &setup->counting, &setup->allocator, &setup->threads, &cpus, &setup->min_time,
-                    &setup->measure, &request.binding, &request.seed, &request.iterations) != 0 ||
+    if (json_unpack((json_t *)json, LAYOUT, &name, &setup->param[0], &setup->param[1], &trace_path,
+                    &setup->trace_checksum, &setup->counting, &setup->allocator, &setup->threads,
+                    &cpus, &setup->min_time, &setup->measure, &request.binding, &request.seed,
+                    &request.iterations) != 0 ||
         !(setup->workload = binding_find(&call_binding, name)))
         child_fail("poolbench was replaced during the run");
     for (size_t i = 0; i < json_array_size(cpus); i++)
         g_array_append_val(setup->cpus, (int){(int)json_integer_value(json_array_get(cpus, i))});
+    if (*trace_path)
+        setup->trace = load_same_trace(trace_path, setup->trace_checksum);
     return request;
 }
 

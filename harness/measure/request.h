@@ -14,6 +14,9 @@ extern const char *const binding_names[], *const allocator_names[], *const count
 typedef struct {
     const workload *workload;
     long param[WORKLOAD_PARAMS];
+    const char *trace_path; /* null unless the workload replays one */
+    uint32_t trace_checksum;
+    const struct trace *trace; /* only in the sample, where request_from_json loads it */
     arpool_counting counting;
     allocator_kind allocator;
     int threads;

@@ -108,7 +108,10 @@ static planned_scenario common_to_all(source from) {
     return common;
 }
 
-static char *params_text(const sample_setup *setup) {
+static char *params_text(const planned_scenario *scenario) {
+    if (scenario->trace)
+        return g_strconcat("trace=", scenario->trace->name, NULL);
+    const sample_setup *setup = &scenario->setup;
     GString *text = g_string_new("");
     for (int i = 0; i < WORKLOAD_PARAMS && setup->workload->params[i].name; i++)
         g_string_append_printf(text, "%s%s=%ld", i ? " " : "", setup->workload->params[i].name,
@@ -117,7 +120,8 @@ static char *params_text(const sample_setup *setup) {
 }
 
 static GPtrArray *pools(plan *plan, source from, pool_catalog *catalog) {
-    setting list = get(from, "impl", "baseline,dedup,protected,guarded,flat");
+    bool replays = from.section->workload->traits & WORKLOAD_REPLAYS_TRACE;
+    setting list = get(from, "impl", replays ? "all" : "baseline,dedup,protected,guarded,flat");
     g_autoptr(GPtrArray) unbuilt = g_ptr_array_new_with_free_func(g_free);
     bool typed = g_hash_table_contains(from.suite->overrides, "impl");
     GPtrArray *chosen = catalog_select(catalog, list.value, list.origin, typed ? NULL : unbuilt);
@@ -147,8 +151,16 @@ static planned_scenario *combination(const planned_scenario *common, GArray *con
     memcpy(made->setup.param, value + AXIS_PARAMS, sizeof made->setup.param);
     made->setup.threads = (int)value[AXIS_THREADS];
     made->setup.cpus = placement_choose(pin, made->setup.threads);
-    made->params = params_text(&made->setup);
+    made->params = params_text(made);
     return made;
+}
+
+static void set_trace(planned_scenario *scenario, const planned_trace *trace) {
+    if (!trace)
+        return;
+    scenario->trace = trace;
+    scenario->setup.trace_path = trace->path;
+    scenario->setup.trace_checksum = trace->checksum;
 }
 
 void expand_section(plan *plan, const suite *suite, const section *section, pool_catalog *catalog) {
@@ -161,18 +173,22 @@ void expand_section(plan *plan, const suite *suite, const section *section, pool
                           [AXIS_THREADS] = thread_counts(from, &pin)};
     for (int i = 0; i < WORKLOAD_PARAMS; i++)
         axes[AXIS_PARAMS + i] = parameter_values(from, &section->workload->params[i]);
+    g_autoptr(GPtrArray) traces = traces_select(plan->traces, suite, section);
     guint64 combinations = 1;
     for (int axis = 0; axis < AXES; axis++)
         combinations *= axes[axis]->len;
-    if (plan->scenarios->len + combinations > MOST_SCENARIOS)
+    if (plan->scenarios->len + traces->len * combinations > MOST_SCENARIOS)
         refuse("%s takes the plan past %d scenarios; give it fewer values", section->workload->name,
                MOST_SCENARIOS);
 
     g_autoptr(GPtrArray) chosen = pools(plan, from, catalog);
     /* Someone who types both the pool and the workload wants that figure, however slow. */
     bool patient = !suite->from_file && g_hash_table_contains(suite->overrides, "impl");
-    for (guint64 i = 0; i < combinations; i++)
-        plan_add(plan, combination(&common, axes, i, &pin), chosen, bindings, patient);
+    for (guint trace = 0; trace < traces->len; trace++) {
+        set_trace(&common, traces->pdata[trace]);
+        for (guint64 i = 0; i < combinations; i++)
+            plan_add(plan, combination(&common, axes, i, &pin), chosen, bindings, patient);
+    }
     for (int axis = 0; axis < AXES; axis++)
         g_array_unref(axes[axis]);
 }

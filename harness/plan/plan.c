@@ -19,6 +19,8 @@ char *scenario_label(const planned_scenario *self) {
 
 workload_demand scenario_demand(const planned_scenario *self) {
     const sample_setup *setup = &self->setup;
+    if (self->trace)
+        return self->trace->demand;
     return setup->workload->demand ? setup->workload->demand(setup->param)
                                    : (workload_demand){.ops = MAX(setup->param[0], 1)};
 }
@@ -141,6 +143,7 @@ plan *plan_new(const suite *suite, pool_catalog *catalog) {
     plan *self = g_new(plan, 1);
     *self = (plan){
         .scenarios = g_ptr_array_new_with_free_func(scenario_free),
+        .traces = g_ptr_array_new_with_free_func(planned_trace_free),
         .seed =
             (uint32_t)whole_setting(suite, "seed", 0, UINT32_MAX, g_random_int_range(1, 1000000)),
         .left_out = json_array(),
@@ -161,6 +164,7 @@ plan *plan_new(const suite *suite, pool_catalog *catalog) {
 
 void plan_free(plan *self) {
     g_ptr_array_unref(self->scenarios);
+    g_ptr_array_unref(self->traces);
     json_decref(self->left_out);
     g_hash_table_unref(self->by_label);
     g_hash_table_unref(self->omissions);

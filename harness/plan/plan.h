@@ -5,6 +5,7 @@
 #include "harness/measure/request.h"
 #include "harness/plan/pools.h"
 #include "harness/plan/suite.h"
+#include "harness/plan/traces.h"
 
 typedef struct {
     const pool_info *pool;
@@ -13,13 +14,14 @@ typedef struct {
 
 typedef struct {
     sample_setup setup;
-    char *params; /* as in the results: "size=256" */
+    char *params;               /* as in the results: "size=256" */
+    const planned_trace *trace; /* null unless the workload replays one */
     double timeout;
     GArray *contenders;
 } planned_scenario;
 
 typedef struct {
-    GPtrArray *scenarios;
+    GPtrArray *scenarios, *traces;
     int rounds;
     uint32_t seed;
     json_t *left_out;                 /* an array of {impl, workload, params, reason} */

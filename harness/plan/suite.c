@@ -61,13 +61,17 @@ static void section_free(void *data) {
 
 suite *suite_new(void) {
     suite *self = g_new(suite, 1);
-    *self = (suite){g_strdup("run"), false, settings_new(), settings_new(),
-                    g_ptr_array_new_with_free_func(section_free)};
+    *self = (suite){.name = g_strdup("run"),
+                    .overrides = settings_new(),
+                    .common = settings_new(),
+                    .sections = g_ptr_array_new_with_free_func(section_free)};
     return self;
 }
 
 void suite_free(suite *self) {
     g_free(self->name);
+    g_free(self->folder);
+    g_strfreev(self->trace_files);
     g_hash_table_unref(self->overrides);
     g_hash_table_unref(self->common);
     g_ptr_array_unref(self->sections);
@@ -85,14 +89,23 @@ static gboolean is_section_of(const void *each, const void *workload) {
     return ((const section *)each)->workload == workload;
 }
 
+static void ensure_section(suite *self, const workload *workload) {
+    if (!g_ptr_array_find_with_equal_func(self->sections, workload, is_section_of, NULL))
+        suite_add_section(self, workload);
+}
+
+void suite_set_traces(suite *self, char **files) {
+    self->trace_files = g_strdupv(files);
+    ensure_section(self, workload_named("replay", "--trace"));
+}
+
 void suite_select_workloads(suite *self, const char *list) {
     g_auto(GStrv) names = list_split(list, LIST_SEPARATORS, "--workload");
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
     for (char **name = names; *name; name++) {
         const workload *named = workload_named(*name, "--workload");
         g_hash_table_add(wanted, (void *)named);
-        if (!g_ptr_array_find_with_equal_func(self->sections, named, is_section_of, NULL))
-            suite_add_section(self, named);
+        ensure_section(self, named);
     }
     for (guint i = self->sections->len; i-- > 0;)
         if (!g_hash_table_contains(wanted, ((section *)self->sections->pdata[i])->workload))

@@ -22,6 +22,8 @@ typedef struct {
     GHashTable *overrides; /* the command line's */
     GHashTable *common;    /* the [suite] section's */
     GPtrArray *sections;
+    char *folder;      /* of the file; absolute */
+    GStrv trace_files; /* --trace */
 } suite;
 
 suite *suite_new(void);
@@ -37,6 +39,9 @@ section *suite_add_section(suite *self, const workload *workload);
 
 /* --workload: keeps the sections of these workloads, and adds one for each that has none. */
 void suite_select_workloads(suite *self, const char *list);
+
+/* --trace: what [replay] sections replay. Adds such a section if there is none. */
+void suite_set_traces(suite *self, char **files);
 
 /* --set NAME=VALUES, for every section whose workload has that parameter. */
 void suite_set_parameter(suite *self, const char *assignment);

@@ -11,8 +11,9 @@
 
 enum { SUITE_FORMAT = 1, LARGEST_SUITE = 1 << 20 };
 
-static const char *const section_keys[] = {"impl", "binding",  "counting", "allocator", "threads",
-                                           "pin",  "min-time", "timeout",  "measure",   NULL};
+static const char *const section_keys[] = {"impl",    "binding", "counting", "allocator",
+                                           "threads", "pin",     "min-time", "timeout",
+                                           "measure", "trace",   NULL};
 static const char *const whole_run_keys[] = {"format", "rounds", "spare-rounds", "seed", NULL};
 
 typedef struct {
@@ -123,5 +124,7 @@ void suite_read(suite *self, const char *name_or_path) {
     g_free(self->name);
     self->name = g_path_get_basename(path);
     self->name[strcspn(self->name, ".")] = '\0';
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    self->folder = g_path_get_dirname(absolute);
     self->from_file = true;
 }

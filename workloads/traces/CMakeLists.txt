@@ -1,0 +1,2 @@
+file(GLOB traces CONFIGURE_DEPENDS *.trace)
+poolbench_ship(traces ${traces})
