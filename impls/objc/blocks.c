@@ -71,8 +71,10 @@ static cell *share_cell(cell *original) {
         return shared;
     }
     shared = storage_new(&cell_class, 2, original->size); /* the frame's count and the block's */
-    storage_copy(shared, original, 0, original->size);
-    shared->flags |= ARPOOL_BLOCK_ON_HEAP;
+    shared->isa = original->isa;
+    shared->flags = original->flags | ARPOOL_BLOCK_ON_HEAP;
+    shared->size = original->size;
+    storage_copy(shared, original, offsetof(cell, keep), original->size);
     shared->forwarding = original->forwarding = shared;
     if (shared->flags & ARPOOL_BLOCK_HAS_HELPERS)
         shared->keep(shared, original);

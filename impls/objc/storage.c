@@ -1,9 +1,13 @@
 /* Opens and closes a thread's cache of block storage. */
 #include "objc/storage.h"
 
-enum { KEPT_PER_SIZE = 16 };
+enum { BYTES_KEPT_PER_SIZE = 8192 };
 
 ARPOOL_THREAD_LOCAL arpool_cache_bin storage_bins[STORAGE_BINS];
+
+static size_t bytes_for(size_t steps) {
+    return sizeof(arpool_object) + steps * STORAGE_STEP;
+}
 
 static void close_cache(arpool_exit_hook *hook) {
     (void)hook;
@@ -27,7 +31,7 @@ static ARPOOL_COLD void open_cache(void) {
     if (__asan_init || (debug_modes && *debug_modes))
         return;
     for (size_t steps = 1; steps < STORAGE_BINS; steps++)
-        storage_bins[steps].room = KEPT_PER_SIZE;
+        storage_bins[steps].room = BYTES_KEPT_PER_SIZE / bytes_for(steps);
     arpool_at_thread_exit(&exit_hook);
 }
 
@@ -37,7 +41,7 @@ arpool_object *storage_allocate(size_t body_size) {
         started = true;
         open_cache();
     }
-    arpool_object *header = malloc(sizeof *header + storage_steps(body_size) * STORAGE_STEP);
+    arpool_object *header = malloc(bytes_for(storage_steps(body_size)));
     if (!header)
         arpool_fatal("out of memory for a block of %zu bytes", body_size);
     return header;

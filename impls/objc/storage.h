@@ -7,6 +7,8 @@
 
 #include <arpool/object.h>
 
+#include <sys/single_threaded.h>
+
 enum { STORAGE_STEP = 16, STORAGE_BINS = 16 };
 
 /* The first bin stands for every body that is too big for the others, and never has room. */
@@ -45,22 +47,40 @@ ARPOOL_INLINE void *storage_new(const arpool_class *cls, uint64_t count, size_t 
     return storage_body(header);
 }
 
-/* The source was written a moment ago, field by field. A load wider than one of those stores has
- * to wait for it to reach the cache, so small bodies are copied in small pieces. */
+/* The source was written a moment ago, and the copy is about to be read, field by field. A load
+ * wider than the store before it must wait for that to reach the cache. So a small body is loaded
+ * an int at a time and stored a pointer at a time. */
 ARPOOL_INLINE void storage_copy(void *to, const void *from, size_t start, size_t end) {
-    enum { WORD = sizeof(uint64_t), FEW_WORDS = 8 * WORD, HALF = sizeof(uint32_t) };
-    if (ARPOOL_UNLIKELY(end - start > FEW_WORDS || end % HALF)) {
+    enum { SMALL = 64 };
+    typedef uint32_t __attribute__((may_alias)) half;
+    if (ARPOOL_UNLIKELY(end - start > SMALL || end % sizeof(half) ||
+                        __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)) {
         memcpy((char *)to + start, (const char *)from + start, end - start);
         return;
     }
-    for (; start + WORD <= end; start += WORD)
-        memcpy((char *)to + start, (const char *)from + start, WORD);
+    const volatile half *source = (const half *)((const char *)from + start);
+    for (uint64_t word; start + sizeof word <= end; start += sizeof word, source += 2) {
+        word = source[0] | (uint64_t)source[1] << 32;
+        memcpy((char *)to + start, &word, sizeof word);
+    }
     if (start < end)
-        memcpy((char *)to + start, (const char *)from + start, HALF);
+        *(half *)((char *)to + start) = *source;
 }
 
+/* Until a process starts its second thread, a count needs no atomic instruction. */
 ARPOOL_INLINE void storage_retain(const void *body) {
-    arpool_count_raise(storage_header(body), 1);
+    arpool_object *header = storage_header(body);
+    if (__libc_single_threaded && !(header->refs & ARPOOL_REFS_DYING))
+        header->refs++;
+    else
+        arpool_count_raise(header, 1);
+}
+
+ARPOOL_INLINE void storage_release_shared(arpool_object *header) {
+    if (__libc_single_threaded && (header->refs & ARPOOL_REFS_COUNT) > 1)
+        header->refs--;
+    else
+        arpool_release(header);
 }
 
 /* A weak reference or a debug mode changes the count's flags or the isa, and so the path. */
@@ -69,7 +89,7 @@ ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, si
     /* Acquire: the writes of those who released before must be visible to a sole owner. */
     if (__atomic_load_n(&header->refs, __ATOMIC_ACQUIRE) != (ARPOOL_REFS_ATOMIC | 1) ||
         ARPOOL_UNLIKELY(header->isa != (uintptr_t)cls)) {
-        arpool_release(header);
+        storage_release_shared(header);
         return;
     }
     header->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING;
