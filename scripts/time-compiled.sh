@@ -1,6 +1,7 @@
 #!/bin/sh
-# Times code that clang compiled: blocks on our runtime and on libBlocksRuntime, and ARC on three
-# pools. Prints nanoseconds per operation, the median of interleaved rounds.
+# Times code that clang compiled: blocks on our runtime and on libBlocksRuntime, then ARC and the
+# debug modes' gate on three pools.
+# Prints nanoseconds per operation, the median of interleaved rounds.
 # Usage: scripts/time-compiled.sh [BUILD_FOLDER]
 set -eu
 sources=$(dirname "$0")/../workloads/compiled
@@ -23,6 +24,8 @@ for pool in baseline dedup flat; do
     # shellcheck disable=SC2046
     build $pool -fobjc-runtime=gnustep-1.9 -fno-objc-exceptions -fobjc-arc "$sources/arc.m" \
         $(pkg-config --cflags --libs arpool-objc-$pool)
+    # shellcheck disable=SC2046
+    build $pool-inline -falign-loops=32 "$sources/gate.c" $(pkg-config --cflags --libs arpool-$pool)
 done
 
 for _ in $(seq $rounds); do

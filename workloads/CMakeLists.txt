@@ -12,7 +12,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(workloads OBJECT ${CMAKE_CURRENT_BINARY_DIR}/binding.c ${support})
 target_include_directories(workloads PUBLIC ${PROJECT_SOURCE_DIR})
 pkg_check_modules(CK REQUIRED IMPORTED_TARGET ck) # handoff uses only its inline ring
-target_link_libraries(workloads PUBLIC arpool::core PRIVATE PkgConfig::CK)
+target_link_libraries(workloads PUBLIC arpool::core arpool::blocks arpool::uv PRIVATE PkgConfig::CK)
 target_compile_options(workloads PRIVATE ${ARPOOL_MEASURED_FLAGS})
 
 foreach(pool IN LISTS ARPOOL_POOLS)

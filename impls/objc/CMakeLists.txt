@@ -16,3 +16,7 @@ endforeach()
 arpool_add_interface(objc LINK arpool::objc-flat)
 arpool_add_pkg_config(arpool-objc "@autoreleasepool, ARC and blocks"
   LIBS -larpool-objc-flat -larpool-blocks)
+
+if(ARPOOL_HARNESS)
+  poolbench_ship_pool(objc SOURCE plugin.c INLINE LIBRARIES arpool::objc)
+endif()

@@ -6,8 +6,11 @@ target_link_libraries(arpool_scopes PUBLIC arpool::core)
 arpool_add_pkg_config(arpool-scopes "Worker queue, enumeration and transactions"
   LIBS -larpool-scopes)
 
-find_path(LIBUV_INCLUDE_DIR uv.h)
-find_library(LIBUV_LIBRARY uv)
+if(ARPOOL_HARNESS)
+  set(needed REQUIRED) # by the run-loop workload
+endif()
+find_path(LIBUV_INCLUDE_DIR uv.h ${needed})
+find_library(LIBUV_LIBRARY uv ${needed})
 if(NOT LIBUV_INCLUDE_DIR OR NOT LIBUV_LIBRARY)
   message(STATUS "libuv is missing: arpool::uv is left out")
   return()

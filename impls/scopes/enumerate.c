@@ -1,3 +1,4 @@
+#include <arpool/detail/front.h>
 #include <arpool/enumerate.h>
 
 size_t arpool_enumerate_with(const arpool_plugin *pool, void *elements, size_t count,

@@ -1,0 +1,40 @@
+#include "workloads/support/binding.h"
+#include "workloads/support/objects.h"
+
+#include <arpool/transaction.h>
+
+/* A layer counts as dead only if both of its changes were committed first. */
+static void transactions_dealloc(void *layer) {
+    fresh_deaths += arpool_layer_get(layer, ARPOOL_LAYER_X) == 1 &&
+                    arpool_layer_get(layer, ARPOOL_LAYER_OPACITY) == 1;
+}
+
+WORKLOAD_TIMED uint64_t transactions_run(void *state, const workload_task *task,
+                                         uint64_t iterations) {
+    static const arpool_class layer_class = {"layer", sizeof(arpool_layer), transactions_dealloc};
+    (void)state;
+    long size = task->param[0];
+    for (uint64_t i = 0; i < iterations; i++) {
+        void *pool = bench_push();
+        arpool_transaction_begin();
+        for (long made = 0; made < size; made++) {
+            arpool_layer *layer = arpool_new_counted(&layer_class, task->counting);
+            arpool_layer_set(layer, ARPOOL_LAYER_X, 1);
+            arpool_transaction_begin();
+            arpool_layer_set(layer, ARPOOL_LAYER_OPACITY, 1);
+            arpool_transaction_commit();
+            bench_autorelease(layer);
+        }
+        arpool_transaction_commit();
+        bench_pop(pool);
+    }
+    return iterations * size;
+}
+
+WORKLOAD(transactions) = {
+    .name = "transactions",
+    .summary = "a pool and a transaction of `size` fresh layers, each changed in a nested one too",
+    .params = {{"size", 16, 1, 10000000}},
+    .run = transactions_run,
+    .tear_down = fresh_tear_down,
+};
