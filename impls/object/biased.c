@@ -2,10 +2,10 @@
  * count in the object's word. The true count is the sum. Merging adds the first into the second and
  * makes the object an ordinary atomic one. It happens once, when:
  *
- *   - the owner's count reaches zero, or it disowns the object; or
+ *   - the owner's count reaches zero, or it disowns an object that it counts more than once; or
  *   - a guest releases a reference that the owner counted. The guest cannot tell whether it was
  *     the last, so it posts the object and the reference to the owner's inbox. The owner merges
- *     and releases at its next pop. If the owner has ended, the poster does both itself.
+ *     and releases at its next pop. If the owner has ended or disowned it, the poster does both.
  *
  * tests/threads/biased.pml models this file: change them together.
  */
@@ -14,6 +14,7 @@
 #include <pthread.h>
 
 #define INBOX_CLOSED ((arpool_object *)1)
+#define NOBODY ((arpool_owner *)1) /* not null, which is the record of a thread that has none */
 
 /* Written only in a new child process, while it has one thread. */
 static unsigned forks;
@@ -24,16 +25,21 @@ static void count_orphans(arpool_owner *owner, int64_t change) {
         free(owner);
 }
 
-/* What a merge adds to the word. Only for the owner, or a poster that has seen it end. */
-static uint64_t merging(const arpool_object *object) {
-    return arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO - ARPOOL_REFS_BIASED;
+/* What a merge adds to the word. */
+static uint64_t merging(uint64_t owners_count) {
+    return owners_count - ARPOOL_REFS_BIAS_ZERO - ARPOOL_REFS_BIASED;
+}
+
+/* Whether a change gives up every reference, with no weak one to make another. Then nobody else can
+ * reach the word, so the commonest end needs no atomic instruction. */
+ARPOOL_INLINE bool ends_alone(const arpool_object *object, uint64_t change) {
+    return __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) + change == ARPOOL_REFS_ATOMIC;
 }
 
 /* Adds a change that leaves the object merged, and returns the word afterwards. If the change
  * includes a release, and leaves references, the object may be gone by the time this returns. */
 ARPOOL_INLINE uint64_t apply(arpool_object *object, uint64_t change) {
-    /* Nobody else holds it, or can come to: the commonest end needs no atomic instruction. */
-    if (__atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) + change == ARPOOL_REFS_ATOMIC)
+    if (ends_alone(object, change))
         return ARPOOL_REFS_ATOMIC;
     uint64_t refs = __atomic_add_fetch(&object->refs, change, __ATOMIC_ACQ_REL);
     if (ARPOOL_UNLIKELY(refs & ARPOOL_REFS_BIAS_ZERO)) /* the count went below zero */
@@ -43,25 +49,28 @@ ARPOOL_INLINE uint64_t apply(arpool_object *object, uint64_t change) {
 
 /* This and the other functions that release return true if the caller must destroy the object. */
 ARPOOL_INLINE bool merge_as_owner(arpool_object *object, uint64_t fewer) {
-    uint64_t refs = apply(object, merging(object) - fewer);
+    uint64_t refs = apply(object, merging(arpool_bias_of(object)->count) - fewer);
     /* An object on its way to the inbox stays on the tally, so that the inbox is still there. */
     if (!(refs & ARPOOL_REFS_QUEUED))
         arpool_thread.owner->objects--;
     return !(refs & ARPOOL_REFS_COUNT);
 }
 
+/* For the owner, or a poster that has seen it end or disown the object. */
 static bool finish_posted(arpool_object *object) {
-    uint64_t change = arpool_refs(object) & ARPOOL_REFS_BIASED ? merging(object) : 0;
+    uint64_t change =
+        arpool_refs(object) & ARPOOL_REFS_BIASED ? merging(arpool_bias_of(object)->count) : 0;
     return !(apply(object, change - ARPOOL_REFS_QUEUED - 1) & ARPOOL_REFS_COUNT);
 }
 
 static bool post(arpool_object *object) {
-    arpool_bias *bias = arpool_bias_of(object);
-    arpool_owner *owner = bias->owner;
+    arpool_owner *owner = arpool_owner_of(object);
+    if (owner == NOBODY)
+        return finish_posted(object);
     /* Acquire: a closed inbox makes the owner's last count visible. Release: the link. */
     arpool_object *head = __atomic_load_n(&owner->inbox, __ATOMIC_ACQUIRE);
     while (head != INBOX_CLOSED && owner->forks == forks) {
-        bias->next_in_inbox = head;
+        arpool_bias_of(object)->next_in_inbox = head;
         if (__atomic_compare_exchange_n(&owner->inbox, &head, object, true, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE))
             return false;
@@ -88,14 +97,26 @@ static __attribute__((noinline)) bool drop_as_guest(arpool_object *object, uint6
 }
 
 bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
-    return arpool_bias_of(object)->owner == arpool_thread.owner ? merge_as_owner(object, fewer)
-                                                                : drop_as_guest(object, fewer);
+    arpool_owner *owner = arpool_owner_of(object);
+    if (owner == arpool_thread.owner)
+        return merge_as_owner(object, fewer);
+    return (owner == NOBODY && ends_alone(object, merging(1) - fewer)) ||
+           drop_as_guest(object, fewer);
 }
 
-/* Atomic even at a count of 1: a guest that borrows the owner's reference may be retaining. */
+/* A guest that borrows the caller's reference may be retaining, so a plain store to the word would
+ * lose counts, and an atomic one would dominate a hand-off. But with an owner's count of
+ * 1, only the last release can post, and that comes after this call. So leave the merge to it. */
 void *arpool_disown(void *object) {
-    if (arpool_is_object(object) && arpool_biased_to_me(object, arpool_refs(object)))
+    if (!arpool_is_object(object) || !arpool_biased_to_me(object, arpool_refs(object)))
+        return object;
+    arpool_bias *bias = arpool_bias_of(object);
+    if (bias->count == 1 && !(arpool_refs(object) & ARPOOL_REFS_QUEUED)) {
+        __atomic_store_n(&bias->owner, NOBODY, __ATOMIC_RELAXED);
+        arpool_thread.owner->objects--;
+    } else {
         merge_as_owner(object, 0);
+    }
     return object;
 }
 

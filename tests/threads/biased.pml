@@ -14,13 +14,15 @@ short owner_count = 1;
 mtype = { no_mail, mail, closed };
 mtype inbox = no_mail;
 short tally = 1, orphans;
-bool has_record[THREADS]; /* arpool_thread.owner == bias->owner */
+bool has_record[THREADS]; /* arpool_thread.owner has the address that the object was made with */
+bool disowned;            /* bias->owner == NOBODY */
 
 /* The truth. Any thread may release a reference, or borrow one for an operation. */
 byte references = 1, borrowers, retains_left = 2;
 bool dead, record_freed;
 
 #define may_release(n) (references >= n + (borrowers > 0))
+#define is_mine (seen.biased && has_record[me] && !disowned)
 #define is_zero(word) (!word.biased && word.count == 0)
 #define unchanged (seen.biased == refs.biased && seen.queued == refs.queued && \
                    seen.weak == refs.weak && seen.count == refs.count)
@@ -82,9 +84,11 @@ inline finish_posted() {
 }
 
 inline post() {
+    was_disowned = disowned;
     if
-    :: d_step { inbox != closed; assert(!record_freed); inbox = mail }
-    :: d_step { inbox == closed; assert(!record_freed) };
+    :: was_disowned -> finish_posted(); destroy_if(seen.count == 0)
+    :: d_step { !was_disowned && inbox != closed; assert(!record_freed); inbox = mail }
+    :: d_step { !was_disowned && inbox == closed; assert(!record_freed) };
 #ifdef FAULT_record_freed_before_merge
         count_orphans(-1); finish_posted();
 #else
@@ -120,12 +124,19 @@ inline drop_as_guest(n) {
 inline release(n) {
     load();
     if
-    :: seen.biased && has_record[me] ->
+    :: is_mine ->
         if
         :: owner_count > n -> assert(me == 0); owner_count = owner_count - n
         :: else -> assert(me == 0); merge_as_owner(n)
         fi
-    :: seen.biased && !has_record[me] -> drop_as_guest(n)
+    :: seen.biased && !is_mine ->
+        was_disowned = disowned;
+        load();
+        if
+        :: was_disowned && seen.biased && !seen.queued && !seen.weak && seen.count + 1 == n ->
+            destroy()
+        :: else -> drop_as_guest(n)
+        fi
     :: !seen.biased -> subtract(n)
     :: !seen.biased && !seen.queued && !seen.weak && seen.count == n -> destroy() /* flat */
     fi
@@ -136,7 +147,7 @@ inline raise_as_owner() { d_step { assert(me == 0 && !dead); owner_count++; refe
 inline retain() {
     load();
     if
-    :: seen.biased && has_record[me] -> raise_as_owner()
+    :: is_mine -> raise_as_owner()
     :: else -> d_step { assert(!dead); refs.count++; references++ }
     fi
 }
@@ -145,7 +156,7 @@ inline retain() {
 inline retain_unless_dead() {
     d_step { copy() };
     if
-    :: seen.biased && has_record[me] -> raise_as_owner()
+    :: is_mine -> raise_as_owner()
     :: else ->
         if
         :: is_zero(refs)
@@ -156,7 +167,19 @@ inline retain_unless_dead() {
 
 inline disown() {
     load();
-    if :: seen.biased && has_record[me] -> assert(me == 0); merge_as_owner(0) :: else fi
+    if
+    :: is_mine ->
+        assert(me == 0);
+        if
+#ifdef FAULT_disown_ignores_count
+        :: !seen.queued -> disowned = true; tally--
+#else
+        :: owner_count == 1 && !seen.queued -> disowned = true; tally--
+#endif
+        :: else -> merge_as_owner(0)
+        fi
+    :: else
+    fi
 }
 
 inline empty_inbox(replacement) {
@@ -168,7 +191,7 @@ proctype thread(byte me) {
     Word seen;
     short change;
     byte run_length;
-    bool taken;
+    bool taken, was_disowned;
 end:
     do
     ::  if
@@ -183,7 +206,7 @@ end:
         :: d_step { refs.weak && retains_left; retains_left-- };
             retain_unless_dead()
         :: d_step { references && !refs.weak; assert(!dead); refs.weak = true }
-        :: d_step { references && has_record[me] && refs.biased; borrowers++ };
+        :: d_step { references && has_record[me] && refs.biased && !disowned; borrowers++ };
             disown(); borrowers--
         :: me == 0 && inbox == mail -> empty_inbox(no_mail)
         :: d_step { me == 0 && inbox != closed; has_record[0] = false }; /* resign */
@@ -192,7 +215,7 @@ end:
         fi;
         atomic { /* forgetting keeps the search small */
             seen.biased = 0; seen.queued = 0; seen.weak = 0; seen.count = 0;
-            change = 0; run_length = 0; taken = 0
+            change = 0; run_length = 0; taken = 0; was_disowned = 0
         }
     od
 }

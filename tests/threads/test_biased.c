@@ -53,8 +53,15 @@ static void a_reference_that_the_owner_counted_waits_for_it(void **state) {
 }
 
 static void a_disowned_object_dies_at_once_anywhere(void **state) {
-    release_elsewhere(arpool_disown(biased()));
-    assert_int_equal(deaths, 1);
+    for (int count = 1; count <= 3; count++) {
+        probe *object = arpool_retain(arpool_disown(arpool_retain_by(biased(), count - 1)));
+        assert_int_equal(arpool_retain_count(object), count + 1);
+        for (int i = 0; i < count; i++)
+            release_elsewhere(object);
+        assert_int_equal(deaths, count - 1);
+        release_elsewhere(object);
+        assert_int_equal(deaths, count);
+    }
 }
 
 static void the_count_is_exact_at_every_stage(void **state) {

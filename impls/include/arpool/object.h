@@ -74,7 +74,7 @@ ARPOOL_API size_t arpool_retain_count(const void *object);
 /* Null for null and tagged pointers. */
 ARPOOL_API const arpool_class *arpool_class_of(const void *object);
 
-/* Makes a biased object atomic for good. Its owner calls this before handing it to another thread,
+/* Ends a biased object's bias for good. Its owner calls this before handing it to another thread,
  * which can then destroy it at once. Does nothing to other objects or on other threads. */
 ARPOOL_API void *arpool_disown(void *object);
 

@@ -30,7 +30,7 @@ typedef struct arpool_object {
 /* In front of a biased object. Aligned so that the object keeps malloc's alignment. */
 typedef struct __attribute__((aligned(16))) {
     arpool_object *next_in_inbox;
-    arpool_owner *owner; /* never changes, so any thread may read it */
+    arpool_owner *owner; /* atomic; changes only to "nobody" */
     uint64_t count;
 } arpool_bias;
 
@@ -38,8 +38,13 @@ ARPOOL_INLINE arpool_bias *arpool_bias_of(const arpool_object *object) {
     return (arpool_bias *)object - 1;
 }
 
+/* Relaxed: only the owner could get a different answer to "is it mine?", and it made the change. */
+ARPOOL_INLINE arpool_owner *arpool_owner_of(const arpool_object *object) {
+    return __atomic_load_n(&arpool_bias_of(object)->owner, __ATOMIC_RELAXED);
+}
+
 ARPOOL_INLINE bool arpool_biased_to_me(const arpool_object *object, uint64_t refs) {
-    return (refs & ARPOOL_REFS_BIASED) && arpool_bias_of(object)->owner == arpool_thread.owner;
+    return (refs & ARPOOL_REFS_BIASED) && arpool_owner_of(object) == arpool_thread.owner;
 }
 
 /* Relaxed is enough to pick a path: the kind only ever changes from biased to atomic, and every
@@ -93,7 +98,7 @@ ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t few
 /* For an object that was seen to be biased. True if these references were the last. */
 ARPOOL_INLINE bool arpool_count_drop_biased(arpool_object *object, uint64_t fewer) {
     arpool_bias *bias = arpool_bias_of(object);
-    if (ARPOOL_UNLIKELY(bias->owner != arpool_thread.owner || bias->count <= fewer))
+    if (ARPOOL_UNLIKELY(arpool_owner_of(object) != arpool_thread.owner || bias->count <= fewer))
         return arpool_biased_drop(object, fewer);
     bias->count -= fewer;
     return false;
