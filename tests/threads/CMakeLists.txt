@@ -13,6 +13,14 @@ foreach(pool IN LISTS ARPOOL_POOLS)
   endforeach()
 endforeach()
 
+if(ARPOOL_HARNESS)
+  add_library(leaky_pool MODULE leaky_pool.c)
+  target_link_libraries(leaky_pool PRIVATE arpool::plugin)
+  set_target_properties(leaky_pool PROPERTIES PREFIX ""
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_python_tests()
+endif()
+
 # add_model(NAME FAULT...): spin must find no error in NAME.pml, and one with each fault seeded.
 function(add_model name)
   foreach(fault none ${ARGN})
