@@ -34,7 +34,8 @@ static void add_speedups(gallery *self) {
         .name = "speedup",
         .kind = CHART_INTERVALS,
         .title = "Speedup by workload",
-        .caption = "Medians of paired rounds. The 95% intervals hold all together.",
+        .caption = "Medians of paired rounds, with 95% intervals that hold all together. A faint "
+                   "point has too few rounds for one.",
         .place_label = "",
         .value_label = label,
     };

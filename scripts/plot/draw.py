@@ -63,8 +63,7 @@ def legend_of(chart: Json, looks: Looks) -> dict[str, Any]:
         return {}
     all_series = in_order(series for panel in chart["panels"] for series in panel["series"])
     joined = chart["kind"] == "lines"
-    entries = {name_of(series): looks.of({**series, "binding": "inline"}, joined)
-               for series in all_series}
+    entries = {name_of(series): looks.of(series, joined) for series in all_series}
     for binding in sorted({series["binding"] for series in all_series}):
         entries[f"{binding} binding"] = {"color": "#444444", "marker": "o",
                                          **binding_look(binding, joined)}

@@ -53,7 +53,7 @@ def draw_points(axes: Any, panel: Json, looks: Looks, joined: bool) -> None:
     else:
         scale = Scale([places] if joined else [[place] for place in places])
         across = {place: scale.position(place) for place in places}
-        apply_scale(axes, "x", scale, places if joined and len(places) < 8 else scale.ticks(7))
+        apply_scale(axes, "x", scale, scale.ticks(10, places) if joined else scale.ticks(7))
 
     values = Scale([[point["value"] for point in series["points"]] for series in panel["series"]])
     apply_scale(axes, "y", values, values.ticks(12))
@@ -88,7 +88,10 @@ def draw_intervals(axes: Any, panel: Json, looks: Looks) -> None:
         low, value, high = ([scale.position(point.get(end, point["value"])) for point in points]
                             for end in ("low", "value", "high"))
         axes.hlines(heights, low, high, color=look["color"])
-        axes.plot(value, heights, markersize=4, **look)
+        for has_interval in {"low" in point for point in points}:
+            marks = [(x, y) for x, y, point in zip(value, heights, points)
+                     if ("low" in point) == has_interval]
+            axes.plot(*zip(*marks), markersize=4, alpha=1 if has_interval else 0.35, **look)
 
 
 def draw_heat(axes: Any, panel: Json, _: Looks) -> None:

@@ -1,16 +1,18 @@
 """A logarithmic scale that closes up long empty stretches, so that one pool thousands of times
 slower than the rest does not flatten them. Positions go on a linear axis."""
 import math
+from typing import Sequence
 
 LONGEST_GAP = 1.0  # in powers of ten
 MARGIN = 0.12
 BREAK = 0.15
+OUTLIER_ZOOM = 0.5  # of every stretch but the one with the most in it
 
 
 def short(number: float) -> str:
     for size, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
-        if number >= size:
-            return f"{number / size:.4g}{suffix}"
+        if number >= size and round(number) % (size / 10) == 0:
+            return f"{number / size:g}{suffix}"
     return f"{number:.12f}".rstrip("0").rstrip(".")
 
 
@@ -31,28 +33,35 @@ class Scale:
                 low, reached = self.stretches.pop()
                 high = max(high, reached)
             self.stretches.append((low, high))
+        fullest = max(self.stretches, key=lambda stretch: sum(
+            stretch[0] <= low <= stretch[1] for low, _ in spans))
+        self.zooms = [1 if stretch == fullest else OUTLIER_ZOOM for stretch in self.stretches]
         self.starts = [0.0]
-        for low, high in self.stretches:
-            self.starts.append(self.starts[-1] + high - low + BREAK)
+        for (low, high), zoom in zip(self.stretches, self.zooms):
+            self.starts.append(self.starts[-1] + (high - low) * zoom + BREAK)
         self.length = self.starts[-1] - BREAK
 
     def position(self, value: float) -> float:
         log = math.log10(value) if value > 0 else self.zero or 0
-        index = sum(low <= log for low, _ in self.stretches[1:])
-        return self.starts[index] + log - self.stretches[index][0]
+        index = sum(low - BREAK <= log for low, _ in self.stretches[1:])
+        return self.starts[index] + (log - self.stretches[index][0]) * self.zooms[index]
 
     def breaks(self) -> list[tuple[float, float]]:
         return [(start - BREAK * 0.8, start - BREAK * 0.2) for start in self.starts[1:-1]]
 
-    def ticks(self, most: int) -> list[float]:
-        """Round numbers, the roundest first, each far enough from those already chosen."""
-        chosen: list[float] = [] if self.zero is None else [0]
-        for digit in 1, 2, 5, 3, 1.5, 7, 4:
-            for low, high in self.stretches[self.zero is not None:]:
-                for power in sorted(range(math.floor(low), math.ceil(high)), key=abs):
-                    value = digit * 10.0 ** power
-                    if low <= math.log10(value) <= high and all(
-                            abs(self.position(value) - self.position(other)) > self.length / most
-                            for other in chosen):
-                        chosen.append(value)
+    def round_numbers(self) -> list[float]:
+        """The roundest first."""
+        return [0.0] * (self.zero is not None) + [
+            digit * 10.0 ** power for digit in (1, 2, 5, 3, 1.5, 7, 4, 6, 8, 1.2)
+            for low, high in self.stretches[self.zero is not None:]
+            for power in sorted(range(math.floor(low), math.ceil(high)), key=abs)
+            if low <= math.log10(digit) + power <= high]
+
+    def ticks(self, most: int, candidates: Sequence[float] = ()) -> list[float]:
+        """Each candidate that is far enough from those before it."""
+        chosen: list[float] = []
+        for value in candidates or self.round_numbers():
+            if all(abs(self.position(value) - self.position(other)) > self.length / most
+                   for other in chosen):
+                chosen.append(value)
         return sorted(chosen)
