@@ -18,5 +18,6 @@ arpool_add_pkg_config(arpool-objc "@autoreleasepool, ARC and blocks"
   LIBS -larpool-objc-flat -larpool-blocks)
 
 if(ARPOOL_HARNESS)
-  poolbench_ship_pool(objc SOURCE plugin.c INLINE LIBRARIES arpool::objc)
+  # Link only: its ARPOOL_IMPL would bind the workloads to flat itself.
+  poolbench_ship_pool(objc SOURCE plugin.c INLINE LIBRARIES $<LINK_ONLY:arpool::objc>)
 endif()
