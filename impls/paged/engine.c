@@ -88,11 +88,13 @@ static arpool_paged_place locate(const arpool_paged *self, uintptr_t *slot, bool
 arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
     uintptr_t *slot = token;
     if (slot == &self->placeholder && self->placeholder) {
-        if (!self->hot) {
-            self->placeholder = 0;
-            return (arpool_paged_place){0};
-        }
-        slot = arpool_page_slots(paged_cold(self));
+        /* The placeholder stays good until the drain is over, for a dealloc may jump out of it. */
+        const page_policy *policy = self->policy;
+        if (self->hot)
+            policy->pool->pop(
+                (void *)((uintptr_t)arpool_page_slots(paged_cold(self)) ^ policy->token_mask));
+        self->placeholder = 0;
+        return (arpool_paged_place){0};
     }
     bool ends_a_drain = false;
     arpool_paged_place place = locate(self, slot, &ends_a_drain);
@@ -105,8 +107,6 @@ arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
         page_set_high_water(self->policy, self->hot,
                             debug_note_slots_in_use(self->policy->pool, used));
     }
-    if (token == &self->placeholder)
-        self->placeholder = 0;
     return place;
 }
 

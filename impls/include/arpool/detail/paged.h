@@ -48,7 +48,7 @@ ARPOOL_API void arpool_paged_trim(arpool_paged *self);
 ARPOOL_API void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop, arpool_object *object);
 
 typedef struct {
-    arpool_page *page; /* null for a pool that never needed one */
+    arpool_page *page; /* null for the placeholder's pool, which is then popped already */
     uintptr_t *slot;
 } arpool_paged_place;
 
