@@ -1,0 +1,19 @@
+/* The trivial model of one thread's pools: an array of entries and an array of marks in it. Each
+ * operation is done to the model and to the pool, and any difference fails the trial. */
+#pragma once
+
+#include "harness/check/trial.h"
+
+typedef struct model model;
+
+/* For the calling thread. It lasts as long as the trial's process. */
+model *model_new(const trial_terms *terms, bool may_use_no_pool);
+
+void model_perform(model *self, const script_step *step);
+void *model_last_popped(const model *self);
+
+/* From now on, everything pending is due. */
+void model_thread_ends(model *self);
+
+/* The last comparison, once the thread has done or ended. */
+void model_finish(model *self);

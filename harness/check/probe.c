@@ -1,0 +1,53 @@
+#include "harness/check/probe.h"
+
+#include "harness/check/trial.h"
+
+#define SPARE_REFERENCES (INT64_C(1) << 40)
+
+static void probe_dealloc(void *object) {
+    probe *self = object;
+    if (!self->on_death)
+        trial_fail(FAULT_EXTRA, "an object that others still hold was destroyed");
+    self->dead = true;
+    self->base.refs = SPARE_REFERENCES; /* a dying object would ignore a further release */
+    self->on_death(self);
+}
+
+static const arpool_class probe_class = {"probe", sizeof(probe), probe_dealloc};
+
+probe *probe_new(unsigned serial, void (*on_death)(probe *self)) {
+    static const arpool_counting kinds[] = {ARPOOL_PLAIN, ARPOOL_ATOMIC, ARPOOL_BIASED};
+    probe *self = arpool_new_counted(&probe_class, kinds[serial % G_N_ELEMENTS(kinds)]);
+    self->on_death = on_death;
+    if (on_death)
+        arpool_weak_store(&self->keeps_memory, self);
+    else
+        arpool_retain_by(self, SPARE_REFERENCES - 1);
+    return self;
+}
+
+void probe_retain(probe *self) {
+    arpool_retain(self);
+    self->pending++;
+}
+
+bool probe_settle(probe *self) {
+    if (self->on_death)
+        return self->dead;
+    self->pending--;
+    return true;
+}
+
+void probe_verify(const probe *self) {
+    if (self->on_death && !self->dead)
+        return;
+    long long surplus = (long long)arpool_retain_count(self) - SPARE_REFERENCES - self->pending;
+    if (surplus > 0)
+        trial_fail(FAULT_MISSED, "an object was not released once for each entry: %lld too few",
+                   surplus);
+    if (surplus < 0 && -surplus <= self->pending)
+        trial_fail(FAULT_EARLY, "an object was released early, or twice for one entry");
+    if (surplus < 0)
+        trial_fail(FAULT_EXTRA, "an object was released more than once for an entry: %lld too many",
+                   -surplus);
+}

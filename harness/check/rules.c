@@ -1,0 +1,87 @@
+#include "harness/check/rules.h"
+
+/* clang-format off */
+#define PUSH                      {DO_PUSH, .count = 1}
+#define POP                       {DO_POP, .count = 1}
+#define POP_ALL                   {DO_POP, .count = SCRIPT_ALL_POOLS}
+#define NEW(objects)              {DO_AUTORELEASE, .count = (objects)}
+#define REPEAT(times, distinct)   {DO_REPEAT, .count = (times), .extent = (distinct)}
+#define PARENT(dealloc, children) {DO_AUTORELEASE, 1, (children), DEALLOC_##dealloc}
+#define DO(action, times)         {DO_##action, .count = (times)}
+#define SCRIPTS(...)              (const script[]){__VA_ARGS__, {0}}
+#define ALONE(...)                {ON_MAIN_THREAD, {__VA_ARGS__}}
+
+const check_rule check_rules[] = {
+    {"no-early-release", "nothing is released before its pool is popped",
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(3), REPEAT(8, 2), PUSH, NEW(40)))},
+
+    {"exactly-once", "a pop releases each entry exactly once",
+     .scripts = SCRIPTS(ALONE(PUSH, POP, PUSH, NEW(3), POP, PUSH, NEW(40), POP, PUSH, POP),
+                        ALONE(PUSH, REPEAT(5, 1), NEW(1), REPEAT(30, 3), REPEAT(30, 6), POP))},
+
+    {"nesting", "a pop ends its own pool and those inside it, and no other",
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(2), PUSH, NEW(2), POP, NEW(1), PUSH, POP, POP),
+                        ALONE(PUSH, REPEAT(2, 1), PUSH, REPEAT(2, 1), POP, REPEAT(1, 1), POP),
+                        ALONE(DO(NEST, 4), {DO_POP, .count = 3}, NEW(1), DO(NEST, 2), POP_ALL,
+                              DO(PUSH, 3), NEW(1), DO(UNWIND, 3)))},
+
+    {"growth", "pools of any size and depth work, with a token at any position",
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(1), PUSH, NEW(20000), POP, NEW(1), POP, PUSH, NEW(9), POP),
+                        ALONE(PUSH, REPEAT(1050000, 6), REPEAT(70000, 1), POP),
+                        ALONE(DO(NEST, 2100), DO(UNWIND, 700), POP_ALL),
+                        ALONE(PUSH, DO(CREEP, 4200), POP))},
+
+    {"re-entrancy", "the same pop releases what its deallocs autorelease",
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(1), PUSH, NEW(2), PARENT(AUTORELEASES, 3), NEW(2), POP, POP),
+                        ALONE(PUSH, NEW(2), PARENT(USES_POOL, 3), NEW(2), POP),
+                        ALONE(PUSH, PUSH, NEW(2), PARENT(LEAVES_POOL, 3), NEW(2), POP, NEW(1), POP),
+                        ALONE(PUSH, NEW(2), PARENT(CHAINS, 3000), POP),
+                        ALONE(PUSH, NEW(9), PARENT(AUTORELEASES, 20000), NEW(9), POP),
+                        ALONE(PUSH, NEW(9), PARENT(USES_POOL, 20000), NEW(9), POP),
+                        ALONE(PUSH, {DO_CREEP, 2100, 3, DEALLOC_AUTORELEASES}, POP))},
+
+    {"threads", "each thread's pools are independent",
+     .scripts = SCRIPTS({ON_THREADS_IN_TURN, {PUSH, NEW(2), PUSH, NEW(2), POP, NEW(2000), POP}},
+                        {ON_THREADS_AT_ONCE, {PUSH, DO(CREEP, 2100), REPEAT(50000, 6), POP}}),
+     .random_scripts = 2, .random_stage = ON_THREADS_AT_ONCE},
+
+    {"model", "random sequences agree with a trivial model", .random_scripts = 12},
+
+    {"defer", "deferred cleanups follow the rules for entries", .uses = 1U << DO_DEFER,
+     .scripts = SCRIPTS(ALONE(PUSH, DO(DEFER, 2), PUSH, NEW(1), DO(DEFER, 2000), POP, POP)),
+     .random_scripts = 4},
+
+    {"return-values", "only an offered entry is claimed; the rest are released",
+     .uses = 1U << DO_OFFER | 1U << DO_CLAIM,
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(1), DO(CLAIM, 1), DO(OFFER, 2), DO(CLAIM, 2), POP),
+                        ALONE(PUSH, DO(OFFER, 1), PUSH, DO(CLAIM, 1), POP, POP)),
+     .random_scripts = 4},
+
+    {"newest-first", "a pop releases in reverse order", ARPOOL_PROMISE_NEWEST_FIRST,
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(3), PUSH, NEW(3), POP_ALL), ALONE(PUSH, NEW(5000), POP)),
+     .random_scripts = 4},
+
+    {"thread-exit", "what is pending when a thread ends is released", ARPOOL_PROMISE_THREAD_EXIT,
+     .scripts = SCRIPTS({ON_ENDING_THREAD, {DO(NEST, 3), NEW(2000)}},
+                        {ON_ENDING_THREAD, {NEW(2), REPEAT(3, 1), PUSH, POP}},
+                        {ON_ENDING_THREAD, {PUSH, PARENT(CHAINS, 9), PARENT(LEAVES_POOL, 2)}})},
+
+    {"bad-tokens", "a popped, foreign or invented token stops the program",
+     ARPOOL_PROMISE_BAD_TOKENS,
+     .scripts = SCRIPTS(ALONE(PUSH, POP, DO(POP_AGAIN, 1)),
+                        ALONE(PUSH, NEW(1), PUSH, NEW(1), POP, NEW(2), DO(POP_AGAIN, 1)),
+                        ALONE(PUSH, NEW(1), DO(POP_FOREIGN, 1)),
+                        ALONE(PUSH, NEW(1), DO(POP_INVENTED, 1)))},
+
+    {"stale-tokens", "so does a token whose place a newer pool has taken",
+     ARPOOL_PROMISE_STALE_TOKENS,
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(1), PUSH, POP, PUSH, NEW(1), DO(POP_AGAIN, 1)))},
+    {0},
+};
+/* clang-format on */
+
+bool check_rule_applies(const check_rule *rule, const arpool_plugin *pool) {
+    unsigned has =
+        !!pool->defer << DO_DEFER | !!pool->offer << DO_OFFER | !!pool->claim << DO_CLAIM;
+    return (pool->promises & rule->promise) == rule->promise && (has & rule->uses) == rule->uses;
+}

@@ -1,0 +1,20 @@
+/* The rules that `poolbench check` holds a pool to, simplest first. */
+#pragma once
+
+#include "harness/check/script.h"
+
+#include <arpool/plugin.h>
+
+typedef struct {
+    const char *name, *statement;
+    unsigned promise; /* 0 for a required rule */
+    unsigned uses; /* optional operations, as 1 << action: the rule is for pools that have them */
+    const script *scripts; /* up to an empty one */
+    unsigned random_scripts;
+    script_stage random_stage;
+} check_rule;
+
+/* Ends with a null name. */
+extern const check_rule check_rules[];
+
+bool check_rule_applies(const check_rule *rule, const arpool_plugin *pool);
