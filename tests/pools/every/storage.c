@@ -1,0 +1,147 @@
+/* How much storage a pool takes, when it allocates, and what happens when there is no more. */
+#include "tests/pools/support/fixtures.h"
+
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* More than any pool looks back over, so that each entry takes a slot. */
+enum { DISTINCT = 8 };
+
+static _Thread_local item *kept[DISTINCT];
+
+static void keep_items(void) {
+    for (int i = 0; i < DISTINCT; i++)
+        kept[i] = arpool_autorelease(item_new(0, NULL));
+}
+
+static void add_entries(size_t count) {
+    static _Thread_local size_t turn;
+    while (count--)
+        arpool_autorelease(arpool_retain(kept[turn++ % DISTINCT]));
+}
+
+static void cycle(size_t entries) {
+    ARPOOL_SCOPE;
+    add_entries(entries);
+}
+
+static size_t links_left;
+
+static void autorelease_next_link(void *unused) {
+    (void)unused;
+    if (--links_left)
+        arpool_autorelease(item_new(0, autorelease_next_link));
+}
+
+static void drain_millions(void) {
+    ARPOOL_SCOPE;
+    keep_items();
+    cycle(affordable(2000000));
+
+    arpool_token outermost = arpool_push();
+    for (size_t i = affordable(2000000); i > 0; i--)
+        arpool_push();
+    links_left = affordable(100000);
+    arpool_autorelease(item_new(0, autorelease_next_link));
+    arpool_pop(outermost);
+    assert_int_equal(links_left, 0);
+    assert_int_equal(arpool_retain_count(kept[0]), 1);
+}
+
+TEST(millions_of_entries_and_pools_fit_a_small_stack) {
+    on_small_thread(drain_millions);
+}
+
+TEST(a_steady_cycle_allocates_and_locks_nothing_at_any_position) {
+    skip_if_sanitized();
+    ARPOOL_SCOPE;
+    keep_items();
+    for (size_t position = affordable(9000); position > 0; position--) {
+        cycle(3);
+        size_t before = calls.allocations;
+        cycle(3);
+        assert_int_equal(calls.allocations, before);
+        add_entries(1);
+    }
+    assert_true(calls.allocations > DISTINCT);
+    assert_int_equal(calls.locks, 0);
+}
+
+TEST(storage_is_given_back_after_a_spike) {
+    ARPOOL_SCOPE;
+    keep_items();
+    size_t small = arpool_bytes_held(), spike = affordable(1000000);
+    arpool_token pool = arpool_push();
+    add_entries(spike);
+    assert_true(arpool_bytes_held() >= spike * sizeof(void *));
+    arpool_pop(pool);
+    assert_in_range(arpool_bytes_held(), small, small + 16 * 1024);
+}
+
+static void use_no_pool(void) {
+    arpool_release(arpool_retain(item_new(0, NULL)));
+    assert_int_equal(arpool_bytes_held(), 0);
+    assert_in_range(calls.allocations, 0, 1);
+}
+
+TEST(a_thread_that_uses_no_pool_has_no_storage) {
+    on_small_thread(use_no_pool);
+}
+
+static void limit_address_space(size_t more_bytes) {
+    skip_if_sanitized();
+    size_t pages = 0;
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    assert_int_equal(fscanf(sizes, "%zu", &pages), 1);
+    fclose(sizes);
+    rlim_t limit = pages * sysconf(_SC_PAGESIZE) + more_bytes;
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
+}
+
+enum { CROWD = 100 };
+
+static pthread_barrier_t all_full;
+
+static void *fill_and_wait(void *unused) {
+    ARPOOL_SCOPE;
+    keep_items();
+    add_entries(ARPOOL_POOL->typical_ns ? 10 : 5000);
+    pthread_barrier_wait(&all_full);
+    return unused;
+}
+
+static void run_crowd(void) {
+    pthread_t threads[CROWD];
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+#ifndef SANITIZED
+    pthread_attr_setstacksize(&attributes, 64 * 1024);
+#endif
+    pthread_barrier_init(&all_full, NULL, CROWD);
+    for (int i = 0; i < CROWD; i++)
+        assert_int_equal(pthread_create(&threads[i], &attributes, fill_and_wait, NULL), 0);
+    for (int i = 0; i < CROWD; i++)
+        pthread_join(threads[i], NULL);
+    assert_int_equal(deaths, CROWD * DISTINCT);
+}
+
+TEST(many_threads_share_nothing) {
+    run_crowd();
+}
+
+TEST(many_threads_fit_a_small_address_space) {
+    limit_address_space(48 << 20);
+    run_crowd();
+}
+
+FATAL_TEST(running_out_of_storage_stops_the_program, "out of memory") {
+    keep_items();
+    limit_address_space(64 << 10);
+    add_entries(SIZE_MAX);
+}
+
+FATAL_TEST(running_out_of_objects_stops_the_program, "out of memory") {
+    limit_address_space(64 << 10);
+    autorelease_items(SIZE_MAX);
+}

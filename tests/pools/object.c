@@ -1,0 +1,99 @@
+/* Objects, their counts and the object cache. */
+#include "tests/pools/support/fixtures.h"
+
+#include <malloc.h>
+
+typedef struct {
+    arpool_object base;
+    char bytes[48];
+} block;
+
+static const arpool_class block_class = {.name = "block", .size = sizeof(block)};
+
+static block *dirty_block(arpool_counting kind) {
+    block *object = arpool_new_counted(&block_class, kind);
+    assert_memory_equal(object->bytes, (char[sizeof object->bytes]){0}, sizeof object->bytes);
+    assert_int_equal(arpool_retain_count(object), 1);
+    assert_ptr_equal(arpool_class_of(object), &block_class);
+    memset(object->bytes, 0xff, sizeof object->bytes);
+    return object;
+}
+
+TEST(a_new_object_is_zeroed_with_or_without_the_cache) {
+    for (size_t cached = 0; cached < 2; cached++) {
+        arpool_cache_objects(cached);
+        for (int i = 0; i < 6; i++)
+            arpool_release(dirty_block(i % 3));
+    }
+}
+
+TEST(counts_go_past_32_bits) {
+    static void *kept[3];
+    for (arpool_counting kind = ARPOOL_ATOMIC; kind <= ARPOOL_BIASED; kind++) {
+        void *object = kept[kind] = arpool_retain_by(dirty_block(kind), UINT32_MAX);
+        arpool_release(arpool_retain(object));
+        assert_int_equal(arpool_retain_count(kept[kind]), UINT64_C(1) << 32);
+    }
+}
+
+static void overflow(arpool_counting kind) {
+    arpool_retain(arpool_retain_by(dirty_block(kind), ARPOOL_COUNT_MAX - 1));
+}
+
+FATAL_TEST(an_atomic_count_never_wraps, "overflow on block") {
+    overflow(ARPOOL_ATOMIC);
+}
+
+FATAL_TEST(a_plain_count_never_wraps, "overflow on block") {
+    overflow(ARPOOL_PLAIN);
+}
+
+FATAL_TEST(a_biased_count_never_wraps, "overflow on block") {
+    overflow(ARPOOL_BIASED);
+}
+
+FATAL_TEST(a_huge_retain_never_wraps, "overflow on block") {
+    arpool_retain_by(dirty_block(ARPOOL_PLAIN), UINT64_MAX);
+}
+
+FATAL_TEST(a_class_too_small_is_refused, "class tiny has size 4") {
+    static arpool_class tiny = {.name = "tiny", .size = 4};
+    arpool_new(&tiny);
+}
+
+static void make_and_free(size_t count) {
+    block *objects[8];
+    for (size_t i = 0; i < count; i++)
+        objects[i] = dirty_block(ARPOOL_PLAIN);
+    for (size_t i = 0; i < count; i++)
+        arpool_release(objects[i]);
+}
+
+static size_t allocations_for(size_t count) {
+    make_and_free(count);
+    size_t before = calls.allocations;
+    make_and_free(count);
+    return calls.allocations - before;
+}
+
+TEST(the_cache_keeps_as_many_as_asked_and_none_by_default) {
+    skip_if_sanitized();
+    assert_int_equal(allocations_for(5), 5);
+    arpool_cache_objects(3);
+    assert_int_equal(allocations_for(5), 2);
+    arpool_cache_objects(0);
+    assert_int_equal(allocations_for(5), 5);
+}
+
+static void fill_the_cache(void) {
+    arpool_cache_objects(8);
+    make_and_free(8);
+    arpool_autorelease(dirty_block(ARPOOL_ATOMIC));
+}
+
+TEST(the_cache_is_freed_with_its_thread) {
+    on_small_thread(fill_the_cache);
+    size_t before = mallinfo2().uordblks;
+    on_small_thread(fill_the_cache);
+    assert_int_equal(mallinfo2().uordblks, before);
+}

@@ -1,0 +1,42 @@
+/* Objects that report their deaths, and what else the tests of a pool share. */
+#pragma once
+
+#include "tests/pools/support/isolated.h"
+
+#include <arpool/arpool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    arpool_object base;
+    char letter;
+    void (*last_act)(void *self);
+} item;
+
+/* How many items have died, and the letters of those that had one, in order. */
+extern size_t deaths;
+extern char obituary[64];
+
+item *item_new(char letter, void (*last_act)(void *self));
+void autorelease_items(size_t count);
+
+/* `count`, or a few pages' worth for a pool that makes system calls for every entry. */
+size_t affordable(size_t count);
+
+/* What arpool_print writes. It lasts until the next call. */
+const char *printed(void);
+size_t occurrences(const char *text, const char *part);
+
+/* Calls to the C library by this thread. A sanitizer needs those functions for itself. */
+typedef struct {
+    size_t allocations, protections, locks;
+} call_counts;
+
+extern __thread call_counts calls;
+void skip_if_sanitized(void);
+
+#ifdef __cplusplus
+}
+#endif
