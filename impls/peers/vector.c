@@ -1,0 +1,53 @@
+/* vector: a growing array. A token is the array's length at the push, so a pool takes no slot. */
+#include <arpool/plugin.h>
+
+static _Thread_local struct { void **first, **top, **end; } stack;
+
+static __attribute__((noinline, cold)) void grow_and_add(void *object) {
+    size_t length = stack.top - stack.first, capacity = length ? 2 * length : 512;
+    stack.first = realloc(stack.first, capacity * sizeof(void *));
+    if (!stack.first)
+        arpool_fatal("out of memory for a vector pool");
+    stack.top = stack.first + length;
+    stack.end = stack.first + capacity;
+    *stack.top++ = object;
+}
+
+static void *push(void) {
+    return (void *)(stack.top - stack.first);
+}
+
+static void autorelease(void *object) {
+    if (stack.top == stack.end)
+        grow_and_add(object);
+    else
+        *stack.top++ = object;
+}
+
+/* A release can run a dealloc that adds entries and moves the array. So take the entry off first,
+ * and keep no pointer into the array across the release. */
+static void pop(void *token) {
+    while (stack.top - stack.first > (ptrdiff_t)token)
+        arpool_release(*--stack.top);
+}
+
+static void thread_end(void) {
+    free(stack.first);
+    stack.first = stack.top = stack.end = NULL;
+}
+
+static size_t bytes_held(void) {
+    return (stack.end - stack.first) * sizeof(void *);
+}
+
+const arpool_plugin arpool_plugin_entry = {
+    .abi = ARPOOL_PLUGIN_ABI,
+    .name = "vector",
+    .summary = "a growing array",
+    .promises = ARPOOL_PROMISE_NEWEST_FIRST,
+    .push = push,
+    .autorelease = autorelease,
+    .pop = pop,
+    .thread_end = thread_end,
+    .bytes_held = bytes_held,
+};
