@@ -31,15 +31,16 @@ static char *describe_failure(const script *failing, const trial_result *result)
 
 /* Small scripts come first and run as they are, so a pool is timed only once it basically works. */
 static void fit_to_pool(checker *self, const trial_terms *terms, script *steps) {
-    enum { SMALL = 200 };
+    enum { SMALL = 1200 };
     script trimmed = *steps;
     if (!script_fit(&trimmed, SMALL))
         return;
     if (!self->most_entries) {
         double cost = trial_entry_cost(terms);
         self->most_entries = cost > SLOW_ENTRY_SECONDS ? SLOW_SCRIPT_SECONDS / cost : INFINITY;
+        self->most_entries = MAX(self->most_entries, SMALL);
     }
-    self->scaled_down |= script_fit(steps, MAX(self->most_entries, SMALL));
+    self->scaled_down |= script_fit(steps, self->most_entries);
 }
 
 static char *run_script(checker *self, const check_rule *rule, script steps) {
@@ -63,17 +64,4 @@ char *check_one_rule(checker *self, const check_rule *rule) {
     for (unsigned i = 0; !failure && i < rule->random_scripts; i++)
         failure = run_script(self, rule, script_random(random, rule->random_stage, rule->uses));
     return failure;
-}
-
-char *check_required_rules(const arpool_plugin *pool) {
-    checker self = {pool, .seed = CHECK_DEFAULT_SEED};
-    for (const check_rule *rule = check_rules; rule->name; rule++) {
-        if (rule->promise || !check_rule_applies(rule, pool))
-            continue;
-        g_autofree char *failure = check_one_rule(&self, rule);
-        if (failure)
-            return g_strdup_printf("rule '%s' (%s):\n%s", rule->name, rule->statement,
-                                   g_strchomp(failure));
-    }
-    return NULL;
 }

@@ -16,6 +16,3 @@ typedef struct {
 /* Null if the rule holds. Otherwise indented lines: what went wrong, and a small sequence that
  * shows it. */
 char *check_one_rule(checker *self, const check_rule *rule);
-
-/* Null if every required rule holds. Otherwise the first that does not, and how. */
-char *check_required_rules(const arpool_plugin *pool);

@@ -40,12 +40,12 @@ const check_rule check_rules[] = {
                         ALONE(PUSH, NEW(9), PARENT(USES_POOL, 20000), NEW(9), POP),
                         ALONE(PUSH, {DO_CREEP, 2100, 3, DEALLOC_AUTORELEASES}, POP))},
 
+    {"model", "random sequences agree with a trivial model", .random_scripts = 12},
+
     {"threads", "each thread's pools are independent",
      .scripts = SCRIPTS({ON_THREADS_IN_TURN, {PUSH, NEW(2), PUSH, NEW(2), POP, NEW(2000), POP}},
                         {ON_THREADS_AT_ONCE, {PUSH, DO(CREEP, 2100), REPEAT(50000, 6), POP}}),
      .random_scripts = 2, .random_stage = ON_THREADS_AT_ONCE},
-
-    {"model", "random sequences agree with a trivial model", .random_scripts = 12},
 
     {"defer", "deferred cleanups follow the rules for entries", .uses = 1U << DO_DEFER,
      .scripts = SCRIPTS(ALONE(PUSH, DO(DEFER, 2), PUSH, NEW(1), DO(DEFER, 2000), POP, POP)),

@@ -8,11 +8,21 @@
 extern const command compare_command, plot_command;
 extern const command record_command, inspect_command;
 
+extern const command check_command, check_pool_command;
 extern const command list_command, run_command, describe_command, sample_command;
 
 static const command *const commands[] = {
-    &list_command,    &run_command,      &compare_command, &plot_command, &record_command,
-    &inspect_command, &describe_command, &sample_command,  NULL,
+    &list_command,
+    &run_command,
+    &check_command,
+    &compare_command,
+    &plot_command,
+    &record_command,
+    &inspect_command,
+    &describe_command,
+    &sample_command,
+    &check_pool_command,
+    NULL,
 };
 
 static void print_usage(FILE *out) {

@@ -1,4 +1,5 @@
 #include "harness/analysis/summary.h"
+#include "harness/check/admission.h"
 #include "harness/cli/run_options.h"
 #include "harness/measure/rounds.h"
 #include "harness/plan/placement.h"
@@ -43,11 +44,16 @@ static int run(int argc, char **argv) {
     g_autoptr(plan) plan = plan_new(options.suite, catalog);
     if (options.shard)
         plan_keep_shard(plan, options.shard);
+    bool admitted = options.dry_run || admit_plugins(plan);
     plan_say_left_out(plan);
-    if (!options.dry_run)
-        return measure(&options, plan);
-    plan_print(plan);
-    return EXIT_DONE;
+    if (options.dry_run) {
+        plan_print(plan);
+        return EXIT_DONE;
+    }
+    if (!admitted && !plan->scenarios->len)
+        return EXIT_FAILED;
+    int status = measure(&options, plan);
+    return admitted ? status : EXIT_FAILED;
 }
 
 const command run_command = {"run", "[SUITE]", "Measure pools, and end with a table", run};

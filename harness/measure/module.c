@@ -47,7 +47,7 @@ static void configure(const arpool_plugin *pool, const char *settings) {
     }
 }
 
-pool_module module_load(const child_job *job) {
+pool_module module_open(const child_job *job) {
     void *library = dlopen(job->pool_path, RTLD_NOW);
     if (!library)
         child_fail("it cannot be loaded: %s", dlerror());
@@ -58,9 +58,14 @@ pool_module module_load(const child_job *job) {
     const arpool_plugin *pool = binding ? binding->pool : dlsym(library, "arpool_plugin_entry");
     validate(pool);
     configure(pool, job->pool_settings);
-    if (pool->process_start)
-        pool->process_start();
     return (pool_module){pool, binding};
+}
+
+pool_module module_load(const child_job *job) {
+    pool_module module = module_open(job);
+    if (module.pool->process_start)
+        module.pool->process_start();
+    return module;
 }
 
 const workload *binding_find(const workload_binding *binding, const char *name) {

@@ -9,8 +9,10 @@ typedef struct {
     const workload_binding *inline_binding; /* null if it has none */
 } pool_module;
 
-/* Loads, validates and configures the job's pool, and runs its process_start. Fails the child if
- * anything is wrong. */
+/* Loads, validates and configures the job's pool. Fails the child if anything is wrong. */
+pool_module module_open(const child_job *job);
+
+/* The same, and runs its process_start. */
 pool_module module_load(const child_job *job);
 
 /* Null if the binding lacks it. */

@@ -24,7 +24,8 @@ void catalog_free(pool_catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pool_catalog, catalog_free)
 
 /* The pools in a list such as "baseline,dedup:look-back=1", where "all" is every shipped one. The
- * plug-ins follow, unless the list names some of them itself. The catalog owns the pools.
+ * plug-ins follow, unless the list names some of them itself. The list may be null. The catalog
+ * owns the pools.
  *
  * Refuses an unknown name, saying `origin`. The name of a peer that this build lacks goes into
  * `unbuilt` if that is given, and is refused if not. */
