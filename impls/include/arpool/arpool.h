@@ -21,8 +21,8 @@
 /* clang-format on */
 
 /* Lets arpool-objc refuse to share a program with another pool. */
-ARPOOL_API const char ARPOOL_JOIN(arpool_built_for_, ARPOOL_IMPL);
-__attribute__((weak)) const char ARPOOL_JOIN(arpool_built_for_, ARPOOL_IMPL) = 1;
+ARPOOL_API const char ARPOOL_JOIN(arpool_built_for_, ARPOOL_IMPL) __attribute__((weak));
+const char ARPOOL_JOIN(arpool_built_for_, ARPOOL_IMPL) = 1;
 
 typedef void *arpool_token;
 
