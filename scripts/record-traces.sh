@@ -27,9 +27,11 @@ record() {
     tail -n 1 log >&2
 }
 
-mkdir manual
-record autogsdoc autogsdoc -Project Foundation -DocumentationDirectory manual \
-    "$headers"/NS[A-D]*.h
+# Few enough headers for `protected` to replay. The other tools get a larger manual to work on.
+mkdir sample manual
+record autogsdoc autogsdoc -Project Foundation -DocumentationDirectory sample \
+    "$headers/NSArray.h" "$headers/NSDictionary.h" "$headers/NSSet.h" "$headers/NSString.h"
+autogsdoc -Project Foundation -DocumentationDirectory manual "$headers"/NS[A-D]*.h >log 2>&1
 record htmllinker HTMLLinker -FixupAllLinks YES manual/*.html
 record xmlparse xmlparse manual/*.gsdoc
 record plmerge plmerge merged.plist manual/Foundation.igsdoc manual/*.plist

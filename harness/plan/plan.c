@@ -49,7 +49,10 @@ static const char *obstacle(const planned_scenario *where, const pool_info *pool
         return "the workload needs objects to outlive their autorelease";
     if (pool->max_depth && demand.depth + 1 > pool->max_depth) /* with the harness's outer pool */
         return "it cannot nest pools this deep";
-    if (!patient && demand.ops * pool->typical_ns * 1e-9 > SLOWEST_SAMPLE * where->setup.min_time)
+    double allowed = SLOWEST_SAMPLE * where->setup.min_time;
+    if (where->trace) /* unlike a workload, it has no smaller size for a slow pool to be seen at */
+        allowed = MAX(allowed, 0.2);
+    if (!patient && demand.ops * pool->typical_ns * 1e-9 > allowed)
         return "too slow: one iteration would take over 10 times --min-time";
     return NULL;
 }
