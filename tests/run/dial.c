@@ -1,0 +1,121 @@
+/* A correct pool with settings that make it slow or wrong:
+ *
+ *   wait=NS     each autorelease takes this long by the clock
+ *   work=N      each autorelease does N dependent multiplications
+ *   pause=NS    each pop takes this long
+ *   fault=KIND  see below
+ *   twin=N      nothing but another name
+ *
+ * They take effect only in a sample, so that the pool gets past `check`.
+ */
+#include <arpool/plugin.h>
+
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { FAULT_CRASH = 1, FAULT_HANG, FAULT_LEAK, FAULT_DOUBLE_RELEASE, FAULT_EXIT, FAULT_CHATTER };
+
+static long wait_ns, work, pause_ns, fault;
+
+static __thread struct {
+    void **entries;
+    size_t length, capacity;
+    uint64_t product;
+} stack;
+
+static long now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static void spin_for(long ns) {
+    for (long end = ns ? now_ns() + ns : 0; end && now_ns() < end;) {
+    }
+}
+
+static void *push(void) {
+    if (fault == FAULT_CRASH)
+        raise(SIGABRT);
+    while (fault == FAULT_HANG)
+        pause();
+    if (fault == FAULT_EXIT)
+        _exit(0);
+    if (fault == FAULT_CHATTER)
+        puts("{\"ns_per_op\": 1}");
+    return (void *)(stack.length + 1);
+}
+
+static void autorelease(void *object) {
+    spin_for(wait_ns);
+    uint64_t product = stack.product;
+    for (long i = 0; i < work; i++) {
+        product *= product;
+        __asm__ volatile("" : "+r"(product));
+    }
+    stack.product = product;
+
+    if (stack.length == stack.capacity) {
+        stack.capacity = 2 * stack.capacity + 64;
+        void **grown = realloc(stack.entries, stack.capacity * sizeof *grown);
+        if (!grown)
+            abort();
+        stack.entries = grown;
+    }
+    stack.entries[stack.length++] = object;
+}
+
+static void pop(void *token) {
+    spin_for(pause_ns);
+    while (stack.length >= (size_t)token) {
+        void *object = stack.entries[--stack.length];
+        if (fault != FAULT_LEAK)
+            arpool_release(object);
+        if (fault == FAULT_DOUBLE_RELEASE)
+            arpool_release(object);
+    }
+}
+
+static void thread_end(void) {
+    free(stack.entries);
+    memset(&stack, 0, sizeof stack);
+}
+
+static size_t bytes_held(void) {
+    return stack.capacity * sizeof *stack.entries;
+}
+
+static bool in_sample(void) {
+    char words[4096] = "";
+    FILE *file = fopen("/proc/self/cmdline", "r");
+    size_t length = fread(words, 1, sizeof words - 1, file);
+    fclose(file);
+    return memmem(words, length, "take-sample", strlen("take-sample"));
+}
+
+static const char *configure(const char *setting, long value) {
+    if (!in_sample())
+        value = 0;
+    if (strcmp(setting, "wait") == 0)
+        wait_ns = value;
+    else if (strcmp(setting, "work") == 0)
+        work = value;
+    else if (strcmp(setting, "pause") == 0)
+        pause_ns = value;
+    else if (strcmp(setting, "fault") == 0)
+        fault = value;
+    else if (strcmp(setting, "twin") != 0)
+        return "there is no such setting";
+    return NULL;
+}
+
+const arpool_plugin arpool_plugin_entry = {.abi = ARPOOL_PLUGIN_ABI,
+                                           .name = "dial",
+                                           .push = push,
+                                           .autorelease = autorelease,
+                                           .pop = pop,
+                                           .thread_end = thread_end,
+                                           .bytes_held = bytes_held,
+                                           .configure = configure};

@@ -1,0 +1,140 @@
+"""What a sample measures, and what becomes of one that goes wrong."""
+import json
+import os
+import re
+
+from runs import CPUS, DIAL, RunTest, needs_jemalloc, needs_two_cpus
+
+BASIC = ("push-pop,fill,repeat,alloc,bare-malloc,cold,nested,page-edge,reentrant,spike,"
+         "thread-churn")
+
+
+class Figures(RunTest):
+    def check_known_cost(self, threads):
+        """A busy machine can only add time, so the cost has a floor and a distant ceiling."""
+        wait = 20_000
+        rows = self.measure(*DIAL, "--impl", f"dial:wait={wait}", "--workload", "fill", "--set",
+                            "size=10", "--threads", threads, rounds=9, min_time=0.002)
+        for row in rows:
+            ops, seconds = float(row["ops"]), float(row["seconds"])
+            self.assertEqual(ops % (10 * threads), 0)
+            self.assertGreaterEqual(float(row["ns_per_op"]), wait)
+            self.assertAlmostEqual(float(row["ops_per_second"]) * seconds / ops, 1, places=5)
+            self.assertAlmostEqual(float(row["ns_per_op"]) * ops / threads / seconds / 1e9, 1,
+                                   places=5)
+            self.assertEqual(len(set(row["cpus"].split())), threads)
+        self.assertLess(min(float(row["ns_per_op"]) for row in rows), 100 * wait)
+
+    def test_units_on_one_thread(self):
+        self.check_known_cost(1)
+
+    @needs_two_cpus
+    def test_totals_on_two_threads(self):
+        self.check_known_cost(2)
+
+    def test_every_basic_workload_proves_its_work_on_every_pool(self):
+        rows = self.measure("--workload", BASIC, "--set", "size=600", "--counting",
+                            "plain,atomic,biased", "--impl", "baseline,dedup,guarded,flat",
+                            min_time=0.0001)
+        self.assertEqual(len(rows), 11 * 3 * 4 * 2)
+        self.assertEqual({row["status"] for row in rows}, {"ok"})
+
+    def test_unmeasured_figures_are_empty(self):
+        [row] = self.measure("--workload", "fill", "--impl", "flat", "--binding", "call")
+        self.assertEqual((row["params"], row["pause_p50_ns"], row["pool_peak_bytes"]),
+                         ("size=256", "", ""))
+
+    def test_pauses_are_the_pops(self):
+        [row] = self.measure(*DIAL, "--impl", "dial:pause=50000", "--workload", "fill",
+                             "--measure", "pauses", min_time=0.002)
+        self.assertGreater(float(row["pause_p50_ns"]), 49_000)
+        self.assertGreaterEqual(float(row["pause_max_ns"]), float(row["pause_p50_ns"]))
+        self.assertEqual(row["pause_p999_ns"], "", "too few pops for that percentile")
+
+    @needs_jemalloc
+    def test_memory_of_a_known_pool(self):
+        [row] = self.measure("--impl", "baseline", "--binding", "call", "--workload", "fill",
+                             "--set", "size=1100", "--measure", "memory")
+        figures = [row[name] for name in ("pool_peak_entries", "pool_peak_bytes",
+                                          "pool_kept_bytes", "heap_peak_bytes")]
+        self.assertEqual(figures, ["1100", "12288", "4096", "12288"])
+
+    @needs_jemalloc
+    def test_allocators_are_the_samples_own(self):
+        rows = self.measure("--impl", "flat", "--binding", "call", "--workload", "alloc",
+                            "--allocator", "jemalloc,system,cache", "--measure", "memory",
+                            env={**os.environ, "LD_PRELOAD": "libjemalloc.so.2"})
+        self.assertEqual({row["allocator"]: bool(row["heap_peak_bytes"]) for row in rows},
+                         {"jemalloc": True, "system": False, "cache": True})
+
+    @needs_jemalloc
+    def test_a_sample_notices_the_wrong_allocator(self):
+        (self.folder / "libjemalloc.so.2").write_text("not a library")
+        [row] = self.measure("--impl", "flat", "--binding", "call", "--workload", "fill", status=1,
+                             env={**os.environ, "LD_LIBRARY_PATH": str(self.folder)})
+        self.assertRegex(row["status"], "asked for the jemalloc allocator, but .*libc")
+
+    def test_samples_stay_inside_taskset(self):
+        rows = self.measure("--impl", "flat", "--workload", "fill", "--threads", "sweep",
+                            preexec_fn=lambda: os.sched_setaffinity(0, CPUS[-1:]))
+        self.assertEqual({row["cpus"] for row in rows}, {str(CPUS[-1])})
+
+    @needs_two_cpus
+    def test_a_cpu_list_keeps_its_order(self):
+        rows = self.measure("--impl", "flat", "--workload", "fill", "--threads", 2, "--pin",
+                            f"{CPUS[1]},{CPUS[0]}")
+        self.assertEqual({row["cpus"] for row in rows}, {f"{CPUS[1]} {CPUS[0]}"})
+
+    def test_unpinned_threads_may_outnumber_the_cpus(self):
+        rows = self.measure("--impl", "flat", "--workload", "fill", "--pin", "none", "--threads",
+                            len(CPUS) + 1)
+        self.assertEqual(len(rows[0]["cpus"].split()), len(CPUS) + 1)
+
+    def test_the_recorded_command_repeats_the_run(self):
+        first = self.measure("--impl", "flat,dedup:look-back=1", "--workload", "fill", rounds=4)
+        command = json.loads((self.folder / "out.json").read_text())["command"]
+        self.poolbench(*command.split()[1:], "--out", "again.csv")
+        order = [[(row["impl"], row["binding"], row["round"]) for row in rows]
+                 for rows in (first, self.rows("again.csv"))]
+        self.assertEqual(*order)
+
+    def test_a_slow_pool_is_left_out_and_said(self):
+        rows = self.measure("quick", "--workload", "fill", "--set", "size=1,100k", "--threads", 1)
+        self.assertEqual({row["params"] for row in rows if row["impl"] == "protected"}, {"size=1"})
+        self.assertRegex(self.done.stderr, "left out: protected .* fill size=100000")
+        self.assertTrue(re.search("protected.*too slow", self.done.stdout))
+
+
+class Failures(RunTest):
+    def check_fault(self, fault, status, workload="fill", rounds=2):
+        rows = self.measure(*DIAL, "--impl", f"flat,dial:fault={fault}", "--binding", "call",
+                            "--workload", workload, "--timeout", 1 if "timeout" in status else 60,
+                            rounds=rounds, status=1)
+        self.assertEqual([row["status"] for row in rows if row["impl"] == "flat"], ["ok"] * rounds)
+        failed = [row for row in rows if row["impl"] != "flat"]
+        self.assertEqual(len(failed), rounds)
+        for row in failed:
+            self.assertRegex(row["status"], status)
+            self.assertEqual((row["ns_per_op"], row["ops"], row["seconds"]), ("", "", ""))
+
+    def test_crash(self):
+        self.check_fault(1, "^crashed: SIGABRT")
+
+    def test_hang(self):
+        self.check_fault(2, "^timeout", rounds=30)
+
+    def test_leak_fails_every_proof(self):
+        for workload in BASIC.replace("bare-malloc,", "").replace("cold,", "").split(","):
+            with self.subTest(workload):
+                self.check_fault(3, "^failed: .*(missing|died)", workload, rounds=1)
+
+    def test_double_release(self):
+        self.check_fault(4, "^failed: .*released more often")
+
+    def test_silent_exit(self):
+        self.check_fault(5, "^failed: exited early")
+
+    def test_what_a_pool_prints_is_not_a_result(self):
+        [row] = self.measure(*DIAL, "--impl", "dial:fault=6", "--workload", "fill")
+        self.assertEqual(row["status"], "ok")
+        self.assertNotIn("ns_per_op\"", self.done.stdout)

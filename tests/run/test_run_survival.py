@@ -1,0 +1,97 @@
+"""Results outlive interruptions, and runs can be split."""
+import pathlib
+import resource
+import signal
+import subprocess
+import time
+
+from driver import POOLBENCH, parse_csv
+from runs import DIAL, RunTest
+
+WORDS = ("run", "--workload", "fill", "--set", "size=1,2,3", "--impl", "baseline,flat", "--binding",
+         "call", "--rounds", "12", "--min-time", "0.002", "--out", "out.csv")
+SAMPLES = 3 * 2 * 12
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return value
+
+
+def command_line(pid):
+    try:
+        return pathlib.Path(f"/proc/{pid}/cmdline").read_text()
+    except OSError:
+        return ""
+
+
+class Survival(RunTest):
+    def start(self, *words):
+        return self.enterContext(subprocess.Popen(
+            [POOLBENCH, *words], cwd=self.folder, stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL))
+
+    def assert_resumes(self, *words):
+        out = self.folder / "out.csv"
+        before = out.read_text()
+        self.assertLess(len(self.rows()), SAMPLES)
+        self.poolbench(*words, "--resume")
+        self.assertTrue(out.read_text().startswith(before))
+        rows = self.rows()
+        self.assertEqual(len(rows), SAMPLES)
+        self.assertEqual(len({(row["impl"], row["params"], row["round"]) for row in rows}), SAMPLES)
+        self.assertEqual(len({(row["run"], row["seed"], row["status"]) for row in rows}), 1)
+
+    def stop_midway(self, how):
+        run, out = self.start(*WORDS), self.folder / "out.csv"
+        wait_until(lambda: out.exists() and out.read_text().count("\n") > 3)
+        run.send_signal(how)
+        self.assertEqual(run.wait(), -how)
+
+    def test_ctrl_c(self):
+        self.stop_midway(signal.SIGINT)
+        self.assert_resumes("run", "--out", "out.csv")
+
+    def test_kill_and_no_details(self):
+        self.stop_midway(signal.SIGKILL)
+        (self.folder / "out.json").unlink()
+        self.assert_resumes(*WORDS)
+
+    def test_full_disk(self):
+        done = self.poolbench(*WORDS, status=1, preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_FSIZE, (3000, 3000)))
+        self.assertIn("--resume", done.stderr)
+        self.assert_resumes(*WORDS)
+
+    def test_no_sample_outlives_a_kill(self):
+        run = self.start("run", *DIAL, "--impl", "dial:fault=2", "--workload", "fill")
+        children = pathlib.Path(f"/proc/{run.pid}/task/{run.pid}/children")
+        [sample] = wait_until(lambda: [pid for pid in children.read_text().split()
+                                       if "take-sample" in command_line(pid)])
+        run.kill()
+        self.assertTrue(wait_until(lambda: not command_line(sample)))
+
+    def test_nothing_is_overwritten(self):
+        for name in ("out.json", "out.csv"):
+            (self.folder / name).write_text("mine")
+            self.assert_refused(name, *WORDS)
+            self.assert_refused(name, *WORDS, "--resume")
+            self.assertEqual((self.folder / name).read_text(), "mine")
+            (self.folder / name).unlink()
+
+    def test_another_command_cannot_resume(self):
+        self.measure("--workload", "alloc", "--impl", "flat")
+        self.assert_refused("does not run", *WORDS, "--resume")
+
+    def test_shards_under_gnu_parallel(self):
+        self.command("parallel", "--will-cite", "-j1", POOLBENCH, *WORDS[:-1], "part{}.csv",
+                     "--shard", "{}/2", ":::", 1, 2)
+        parts = [{row["params"] for row in self.rows(f"part{i}.csv")} for i in (1, 2)]
+        self.assertEqual(parts, [{"size=1", "size=3"}, {"size=2"}])
+        table = parse_csv(self.poolbench("compare", "part1.csv", "part2.csv", "--format",
+                                         "csv").stdout)
+        self.assertEqual(sorted(row["params"] for row in table if row["impl"] == "flat"),
+                         ["size=1", "size=2", "size=3"])
