@@ -19,16 +19,12 @@ static void drain_at_exit(arpool_exit_hook *hook) {
 }
 
 static ARPOOL_THREAD_LOCAL struct {
-    chunk *hot, *spare;
+    chunk *spare;
     arpool_exit_hook exit_hook;
 } chunks = {.exit_hook = {.run = drain_at_exit}};
 
-chunk *chunk_hot(void) {
-    return chunks.hot;
-}
-
 static void enter(chunk *hot, uintptr_t *cursor) {
-    chunks.hot = hot;
+    arpool_flat_thread.hot = hot;
     arpool_flat_thread.cursor = cursor;
     arpool_flat_thread.limit = hot && !debug_modes ? hot->end : NULL;
 }
@@ -41,7 +37,7 @@ static chunk *chunk_new(size_t bytes) {
 }
 
 size_t chunks_slots_in_use(void) {
-    const chunk *hot = chunks.hot;
+    const chunk *hot = chunk_hot();
     return hot ? hot->slots_beneath + (size_t)(arpool_flat_thread.cursor - hot->slots) : 0;
 }
 
@@ -50,25 +46,25 @@ static ARPOOL_COLD void start_thread(void) {
     /* The kernel's thread ids have at most 22 bits, and need no counter shared between threads. */
     if (!arpool_flat_thread.newest_token)
         arpool_flat_thread.newest_token =
-            (uintptr_t)gettid() << TOKEN_THREAD_SHIFT | ARPOOL_FLAT_BOUNDARY;
+            SERIAL_ZERO | (uintptr_t)gettid() << TOKEN_THREAD_SHIFT | ARPOOL_FLAT_BOUNDARY;
 }
 
 void chunk_step_up(void) {
     chunk *next = chunks.spare;
     chunks.spare = NULL;
-    if (!chunks.hot)
+    if (!chunk_hot())
         start_thread();
     if (!next)
-        next = chunk_new(chunks.hot && !(debug_modes & DEBUG_PAGE_PER_POOL) ? CHUNK_BYTES
-                                                                            : FIRST_CHUNK_BYTES);
-    next->beneath = chunks.hot;
+        next = chunk_new(chunk_hot() && !(debug_modes & DEBUG_PAGE_PER_POOL) ? CHUNK_BYTES
+                                                                             : FIRST_CHUNK_BYTES);
+    next->beneath = chunk_hot();
     next->cursor_beneath = arpool_flat_thread.cursor;
     next->slots_beneath = chunks_slots_in_use();
     enter(next, next->slots);
 }
 
 bool chunk_step_down(void) {
-    chunk *empty = chunks.hot;
+    chunk *empty = chunk_hot();
     if (!empty || !empty->beneath)
         return false;
     enter(empty->beneath, empty->cursor_beneath);
@@ -80,7 +76,7 @@ bool chunk_step_down(void) {
 }
 
 uintptr_t *arpool_flat_make_room(size_t slots) {
-    if (!chunks.hot || (size_t)(chunks.hot->end - arpool_flat_thread.cursor) < slots)
+    if (!chunk_hot() || (size_t)(chunk_hot()->end - arpool_flat_thread.cursor) < slots)
         chunk_step_up();
     return arpool_flat_thread.cursor;
 }
@@ -88,7 +84,7 @@ uintptr_t *arpool_flat_make_room(size_t slots) {
 void chunks_free_all(void) {
     while (chunk_step_down()) {
     }
-    free(chunks.hot);
+    free(chunk_hot());
     free(chunks.spare);
     chunks.spare = NULL;
     enter(NULL, NO_CURSOR);
@@ -100,13 +96,13 @@ static size_t chunk_bytes(const chunk *each) {
 
 size_t chunks_bytes_held(void) {
     size_t bytes = chunk_bytes(chunks.spare);
-    for (const chunk *each = chunks.hot; each; each = each->beneath)
+    for (const chunk *each = chunk_hot(); each; each = each->beneath)
         bytes += chunk_bytes(each);
     return bytes;
 }
 
 chunk_reader chunks_read(void) {
-    return (chunk_reader){chunks.hot, arpool_flat_thread.cursor};
+    return (chunk_reader){chunk_hot(), arpool_flat_thread.cursor};
 }
 
 const uintptr_t *chunks_read_next(chunk_reader *reader) {

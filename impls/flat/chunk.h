@@ -9,8 +9,8 @@
 
 #include <arpool/pools/flat.h>
 
-typedef struct chunk {
-    struct chunk *beneath;
+typedef struct arpool_flat_chunk {
+    struct arpool_flat_chunk *beneath;
     uintptr_t *cursor_beneath; /* where the chunk beneath was left */
     uintptr_t *end;
     size_t slots_beneath;
@@ -28,6 +28,9 @@ enum {
 #define SERIAL_BITS (~(ARPOOL_FLAT_SERIAL_STEP - 1))
 #define THREAD_BITS ((ARPOOL_FLAT_SERIAL_STEP - 1) >> TOKEN_THREAD_SHIFT << TOKEN_THREAD_SHIFT)
 
+/* Serial numbers start where no address is, so that a write through a token faults. */
+#define SERIAL_ZERO (UINT64_C(0x4180) << 48)
+
 /* The top of a thread that has no pool: a boundary that no push returns or program would invent. */
 #define NO_POOL (UINT64_C(0x5eedf1a7c0ffee00) | TOKEN_DRAINING | TOKEN_DEBUG | ARPOOL_FLAT_BOUNDARY)
 
@@ -35,7 +38,10 @@ static inline bool same_pool(uintptr_t a, uintptr_t b) {
     return ((a ^ b) & ~(uintptr_t)(TOKEN_DRAINING | TOKEN_DEBUG)) == 0;
 }
 
-chunk *chunk_hot(void);
+static inline chunk *chunk_hot(void) {
+    return arpool_flat_thread.hot;
+}
+
 void chunk_step_up(void);
 
 /* Leaves the hot chunk, which is empty. False if it is the first. */

@@ -14,13 +14,12 @@ void *arpool_flat_push_slow(void) {
 
 static token_fault diagnose(uintptr_t token) {
     uintptr_t newest = arpool_flat_thread.newest_token;
-    bool well_formed = (token & ~(SERIAL_BITS | THREAD_BITS)) == as_issued(ARPOOL_FLAT_BOUNDARY) &&
-                       (token & SERIAL_BITS) && (token & THREAD_BITS);
-    if (!well_formed)
+    uintptr_t serial = (token - SERIAL_ZERO) & SERIAL_BITS;
+    if ((token & ~(SERIAL_BITS | THREAD_BITS)) != as_issued(ARPOOL_FLAT_BOUNDARY) || !serial)
         return TOKEN_INVENTED;
-    if ((token ^ newest) & THREAD_BITS)
-        return TOKEN_FOREIGN;
-    return (token & SERIAL_BITS) <= (newest & SERIAL_BITS) ? TOKEN_POPPED : TOKEN_INVENTED;
+    if ((token ^ newest) & THREAD_BITS) /* few threads live to use half the serial numbers */
+        return serial <= INT64_MAX && (token & THREAD_BITS) ? TOKEN_FOREIGN : TOKEN_INVENTED;
+    return serial <= newest - SERIAL_ZERO ? TOKEN_POPPED : TOKEN_INVENTED;
 }
 
 /* Follows the boundaries down to the token's pool. That reads no more than the pop will drain. */

@@ -25,14 +25,15 @@ enum {
 };
 
 /* A token is 37 bits of serial number, 22 of thread, two flags, and ARPOOL_FLAT_BOUNDARY. */
-#define ARPOOL_FLAT_SERIAL_STEP (1ULL << 27)
+#define ARPOOL_FLAT_SERIAL_STEP (UINT64_C(1) << 27)
 
 typedef struct {
     uintptr_t *cursor;
     uintptr_t *limit; /* null under a debug mode, which sends everything down the slow paths */
-    /* No slot or count has this type, so the compiler may keep these two in registers. */
-    unsigned long long top;
-    unsigned long long newest_token;
+    uintptr_t top;
+    struct arpool_flat_chunk *hot;
+    /* Not beside `top`: gcc would write both in one vector store, which stalls the pop's load. */
+    uintptr_t newest_token;
 } arpool_flat_state;
 
 ARPOOL_API ARPOOL_THREAD_LOCAL arpool_flat_state arpool_flat_thread;
@@ -77,7 +78,7 @@ static inline bool arpool_impl_claim(void *object) {
 
 ARPOOL_INLINE void *arpool_flat_open(uintptr_t *cursor) {
     arpool_flat_state *self = &arpool_flat_thread;
-    unsigned long long token = self->newest_token + ARPOOL_FLAT_SERIAL_STEP;
+    uintptr_t token = self->newest_token + ARPOOL_FLAT_SERIAL_STEP;
     *cursor = self->top;
     self->cursor = cursor + 1;
     self->top = self->newest_token = token;
@@ -99,9 +100,16 @@ ARPOOL_INLINE bool arpool_flat_try_drop(uintptr_t slot) {
 /* Decrements plain counts downwards, and returns the cursor above the first slot that needs more.
  */
 ARPOOL_INLINE uintptr_t *arpool_flat_sweep(uintptr_t *cursor) {
-    while (arpool_flat_try_drop(cursor[-1]))
-        cursor--;
-    return cursor;
+    for (;; cursor -= 4) { /* a taken branch costs as much as an entry does */
+        if (!arpool_flat_try_drop(cursor[-1]))
+            return cursor;
+        if (!arpool_flat_try_drop(cursor[-2]))
+            return cursor - 1;
+        if (!arpool_flat_try_drop(cursor[-3]))
+            return cursor - 2;
+        if (!arpool_flat_try_drop(cursor[-4]))
+            return cursor - 3;
+    }
 }
 
 static inline void arpool_impl_pop(void *token) {

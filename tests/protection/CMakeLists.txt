@@ -1,0 +1,10 @@
+# A sanitizer would catch these writes in the pool's place.
+if(ARPOOL_HARNESS AND NOT ARPOOL_SANITIZE)
+  foreach(pool IN LISTS ARPOOL_POOLS)
+    add_executable(stray_${pool} stray.c)
+    target_include_directories(stray_${pool} PRIVATE ${PROJECT_SOURCE_DIR}/impls)
+    target_link_libraries(stray_${pool} PRIVATE arpool::${pool})
+  endforeach()
+  add_c_test(guarded_limits SOURCES guarded_limits.c LIBRARIES arpool::guarded)
+  add_python_tests()
+endif()
