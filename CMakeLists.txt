@@ -16,6 +16,8 @@ if(ARPOOL_HARNESS)
   add_subdirectory(harness)
 endif()
 
+include(Packaging)
+
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)
   if(BUILD_TESTING)

@@ -1,0 +1,34 @@
+"""Follows the tutorial word for word, against an installed copy."""
+from driver import parse_csv
+from installed import InstalledTest, examples
+
+
+def tutorial(heading, language):
+    return examples("plugins.md", f"### {heading}", language)[0]
+
+
+class Tutorial(InstalledTest):
+    def setUp(self):
+        super().setUp()
+        self.write("mine.c", tutorial("Write it", "c"))
+
+    def test_the_pool_is_checked_and_reported_against_all_peers_with_an_interval(self):
+        self.assertIn("mine: passed", self.shell(tutorial("Build, check and measure it", "sh")))
+        rows = {row["impl"]: row
+                for row in parse_csv(self.shell("poolbench compare mine.csv --format csv"))}
+        shipped = {path.stem for path in self.prefix.glob("**/poolbench/pools/*.so")}
+        self.assertLessEqual(shipped - {"baseline", "none"}, set(rows))
+        low, speedup, high = (float(rows["mine"][key]) for key in ("low", "speedup", "high"))
+        self.assertTrue(0 < low <= speedup <= high)
+        self.assertIn("mine", (self.folder / "report/index.html").read_text())
+        self.assertTrue(list(self.folder.glob("report/*.png")))
+
+    def test_the_broken_pool_is_rejected_as_shown(self):
+        self.assertEqual(self.shell(tutorial("Break it", "sh")), tutorial("Break it", "text"))
+
+    def test_the_helper_gives_the_inline_binding(self):
+        self.write("CMakeLists.txt", tutorial("Inline it", "cmake"))
+        self.shell(tutorial("Inline it", "sh"))
+        rows = parse_csv((self.folder / "inline.csv").read_text())
+        self.assertEqual({(row["impl"], row["binding"], row["status"]) for row in rows},
+                         {("mine", "inline", "ok"), ("mine", "call", "ok")})
