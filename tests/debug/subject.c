@@ -147,10 +147,14 @@ int main(int count, char **words) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } acts[] = {ACT(correct),   ACT(dump),
-                ACT(storage),   ACT(no_pool),
-                ACT(spikes),    ACT(release_borrowed),
-                ACT(pop_twice), ACT(autorelease_twice),
+    } acts[] = {ACT(correct),
+                ACT(dump),
+                ACT(storage),
+                ACT(no_pool),
+                ACT(spikes),
+                ACT(release_borrowed),
+                ACT(pop_twice),
+                ACT(autorelease_twice),
                 ACT(release_on_another_thread)};
     for (size_t i = 0; count == 2 && i < sizeof acts / sizeof *acts; i++) {
         if (strcmp(words[1], acts[i].name) == 0) {

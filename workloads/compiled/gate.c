@@ -31,7 +31,8 @@ OUT_OF_LINE static void fill_without_gate(void) {
 int main(void) {
     static const arpool_class cls = {"live", sizeof(arpool_object), NULL};
     for (int i = 0; i < SIZE; i++)
-        objects[i] = arpool_retain_by(arpool_new_counted(&cls, ARPOOL_PLAIN), 4 * OPERATIONS / SIZE);
+        objects[i] =
+            arpool_retain_by(arpool_new_counted(&cls, ARPOOL_PLAIN), 4 * OPERATIONS / SIZE);
     MEASURE(fill_with_gate);
     MEASURE(fill_without_gate);
     return arpool_retain_count(objects[0]) != 1;
