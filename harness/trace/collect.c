@@ -4,16 +4,20 @@
 #include "harness/trace/translate.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 spool *spool_create(char **path) {
     int file = memfd_create("poolbench-spool", MFD_CLOEXEC);
     spool *self = MAP_FAILED;
+    sighandler_t inherited = signal(SIGXFSZ, SIG_IGN); /* the program is to inherit it too */
     if (file >= 0 && ftruncate(file, sizeof *self) == 0)
         self = mmap(NULL, sizeof *self, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (self == MAP_FAILED)
-        refuse("cannot reserve 1 GiB of address space to record into: %s", g_strerror(errno));
+        refuse("cannot reserve 1 GiB of address space to record into: %s. Raise ulimit -v or -f.",
+               g_strerror(errno));
+    signal(SIGXFSZ, inherited);
     self->magic = SPOOL_MAGIC;
     /* By path, so that the program inherits no descriptor that it could close or trip over. */
     *path = g_strdup_printf("/proc/%d/fd/%d", getpid(), file);

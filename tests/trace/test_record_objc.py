@@ -80,6 +80,11 @@ class RecordObjc(recording.RecordTest, recording.EveryRuntime):
         self.assert_nothing_recorded("cannot run 'no-such-program'", "no-such-program")
         self.assert_nothing_recorded("the program is missing")
 
+    def test_a_limit_on_file_size_is_named(self):
+        done = self.command("sh", "-c", 'ulimit -f 100; exec "$@"', "sh", POOLBENCH, "record",
+                            "--out", "t.trace", "--", self.subject, "(n)", status=2)
+        self.assertIn("Raise ulimit", done.stderr)
+
     def test_a_bad_output_is_refused_before_the_program_runs(self):
         (self.folder / "t.trace").write_text("precious")
         self.assert_refused("exists already", "record", "--out", "t.trace", "--", "touch", "ran")
