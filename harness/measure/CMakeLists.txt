@@ -6,7 +6,8 @@ string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${ARPOOL_MEASURED_FLAGS})
 target_sources(harness PRIVATE gbench.cc)
 target_link_libraries(harness PUBLIC workloads benchmark::benchmark ${CMAKE_DL_LIBS})
-target_compile_definitions(harness PRIVATE SANITIZED=$<BOOL:${ARPOOL_SANITIZE}>
+string(LENGTH "${ARPOOL_SANITIZE}" sanitizers) # a comma would split the generator expression
+target_compile_definitions(harness PRIVATE SANITIZED=$<BOOL:${sanitizers}>
   BUILD_FLAGS="${flags}" BENCHMARK_VERSION="${benchmark_VERSION}")
 
 # Inline bindings use the workloads' support, and the libraries they need, from the program.

@@ -107,7 +107,7 @@ static void thread_end(void) {
     if (watched->thread_end)
         watched->thread_end();
     g_clear_pointer(&mine.open, g_array_unref);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
     overall = (peaks){MAX(overall.entries, mine.peak.entries),
                       MAX(overall.pool_bytes, mine.peak.pool_bytes), MAX(overall.kept_bytes, kept),
                       MAX(overall.heap_bytes, mine.peak.heap_bytes)};

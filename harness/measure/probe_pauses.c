@@ -67,7 +67,7 @@ static void thread_start(void) {
 static void thread_end(void) {
     if (watched->thread_end)
         watched->thread_end();
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
     for (int i = 0; i < BUCKETS; i++)
         merged.buckets[i] += mine->buckets[i];
     merged.pops += mine->pops;
