@@ -7,14 +7,27 @@
  *     the last, so it posts the object and the reference to the owner's inbox. The owner merges
  *     and releases at its next pop. If the owner has ended or disowned it, the poster does both.
  *
- * tests/threads/biased.pml models this file: change them together.
+ * The fast paths are in arpool/object.h and detail/count.h. tests/threads/biased.pml models all of
+ * it: change them together.
  */
 #include "object/internal.h"
 
 #include <pthread.h>
 
 #define INBOX_CLOSED ((arpool_object *)1)
-#define NOBODY ((arpool_owner *)1) /* not null, which is the record of a thread that has none */
+
+/* A posted object has no more use for its owner field, which links the inbox instead. The tag keeps
+ * a link from being anyone's record. */
+enum { LINK_TAG = 2 };
+
+static void link_to(arpool_object *object, arpool_object *next) {
+    arpool_owner *link = (arpool_owner *)((uintptr_t)next | LINK_TAG);
+    __atomic_store_n(&arpool_bias_of(object)->owner, link, __ATOMIC_RELAXED);
+}
+
+static arpool_object *next_in_inbox(const arpool_object *object) {
+    return (arpool_object *)((uintptr_t)arpool_owner_of(object) - LINK_TAG);
+}
 
 /* Written only in a new child process, while it has one thread. */
 static unsigned forks;
@@ -65,12 +78,12 @@ static bool finish_posted(arpool_object *object) {
 
 static bool post(arpool_object *object) {
     arpool_owner *owner = arpool_owner_of(object);
-    if (owner == NOBODY)
+    if (owner == ARPOOL_NOBODY)
         return finish_posted(object);
     /* Acquire: a closed inbox makes the owner's last count visible. Release: the link. */
     arpool_object *head = __atomic_load_n(&owner->inbox, __ATOMIC_ACQUIRE);
     while (head != INBOX_CLOSED && owner->forks == forks) {
-        arpool_bias_of(object)->next_in_inbox = head;
+        link_to(object, head);
         if (__atomic_compare_exchange_n(&owner->inbox, &head, object, true, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE))
             return false;
@@ -100,30 +113,18 @@ bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
     arpool_owner *owner = arpool_owner_of(object);
     if (owner == arpool_thread.owner)
         return merge_as_owner(object, fewer);
-    return (owner == NOBODY && ends_alone(object, merging(1) - fewer)) ||
+    return (owner == ARPOOL_NOBODY && ends_alone(object, merging(1) - fewer)) ||
            drop_as_guest(object, fewer);
 }
 
-/* A guest that borrows the caller's reference may be retaining, so a plain store to the word would
- * lose counts, and an atomic one would dominate a hand-off. But with an owner's count of
- * 1, only the last release can post, and that comes after this call. So leave the merge to it. */
-void *arpool_disown(void *object) {
-    if (!arpool_is_object(object) || !arpool_biased_to_me(object, arpool_refs(object)))
-        return object;
-    arpool_bias *bias = arpool_bias_of(object);
-    if (bias->count == 1 && !(arpool_refs(object) & ARPOOL_REFS_QUEUED)) {
-        __atomic_store_n(&bias->owner, NOBODY, __ATOMIC_RELAXED);
-        arpool_thread.owner->objects--;
-    } else {
-        merge_as_owner(object, 0);
-    }
-    return object;
+void arpool_biased_merge(arpool_object *object) {
+    merge_as_owner(object, 0);
 }
 
 /* The list is in the record, not on the stack, because a dealloc may never return. */
 static void finish_taken(arpool_owner *owner) {
     for (arpool_object *object; (object = owner->taken);) {
-        owner->taken = arpool_bias_of(object)->next_in_inbox;
+        owner->taken = next_in_inbox(object);
         owner->objects--;
         if (finish_posted(object))
             arpool_destroy(object);
@@ -156,7 +157,7 @@ static void resign(arpool_exit_hook *hook) {
 
 static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = resign};
 
-static ARPOOL_COLD arpool_owner *become_owner(void) {
+arpool_owner *arpool_become_owner(void) {
     enum { CACHE_LINE = 64 }; /* other threads write the inbox */
     arpool_owner *owner = allocated(aligned_alloc(CACHE_LINE, CACHE_LINE), "biased counting");
     *owner = (arpool_owner){.forks = forks};
@@ -174,23 +175,4 @@ static void outlive_other_owners(void) {
 __attribute__((constructor)) static void watch_forks(void) {
     if (pthread_atfork(NULL, NULL, outlive_other_owners) != 0)
         arpool_fatal("out of memory for a fork handler");
-}
-
-arpool_object *arpool_allocate_biased(const arpool_class *cls) {
-    /* Otherwise a thread that never settles would pile up garbage without bound. Settling here
-     * instead would run deallocs where no caller expects them. */
-    if (arpool_has_mail())
-        return arpool_allocate(cls, ARPOOL_REFS_ATOMIC | 1);
-
-    arpool_owner *owner = arpool_thread.owner ? arpool_thread.owner : become_owner();
-    arpool_bias *bias = malloc(sizeof *bias + cls->size);
-    if (!bias)
-        arpool_cannot_create(cls);
-    *bias = (arpool_bias){.owner = owner, .count = 1};
-    owner->objects++;
-
-    arpool_object *object = (arpool_object *)(bias + 1);
-    object->isa = (uintptr_t)cls | ISA_BIAS;
-    object->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_BIAS_ZERO;
-    return object;
 }

@@ -5,8 +5,8 @@
 
 /* The low bits of an object's isa. Either one takes it off the fast way to die. */
 enum {
-    ISA_ANNEX = 1, /* isa points at an annex, and that at the class */
-    ISA_BIAS = 2,  /* an arpool_bias is in front of the object */
+    ISA_ANNEX = 1,              /* isa points at an annex, and that at the class */
+    ISA_BIAS = ARPOOL_ISA_BIAS, /* an arpool_bias is in front of the object */
     ISA_FLAGS = 3,
 };
 

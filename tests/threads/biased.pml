@@ -1,5 +1,5 @@
-/* A model of impls/object/biased.c, with the counting in detail/count.h, flat's sole-owner shortcut
- * and the weak load's retain. One object, its owner and two guests do anything, in any order.
+/* A model of impls/object/biased.c, with its fast paths in detail/count.h, flat's sole-owner
+ * shortcut and the weak load's retain. An owner and two guests do anything to one object.
  * Each atomic instruction is one d_step. Memory is sequentially consistent: TSan checks orderings.
  *
  * Checked: nothing touches the object or the owner's record once freed; the object dies only with
@@ -15,14 +15,14 @@ mtype = { no_mail, mail, closed };
 mtype inbox = no_mail;
 short tally = 1, orphans;
 bool has_record[THREADS]; /* arpool_thread.owner has the address that the object was made with */
-bool disowned;            /* bias->owner == NOBODY */
+bool disowned, linked;    /* bias->owner is ARPOOL_NOBODY, or a link */
 
 /* The truth. Any thread may release a reference, or borrow one for an operation. */
 byte references = 1, borrowers, retains_left = 2;
 bool dead, record_freed;
 
 #define may_release(n) (references >= n + (borrowers > 0))
-#define is_mine (seen.biased && has_record[me] && !disowned)
+#define is_mine (seen.biased && has_record[me] && !disowned && !linked)
 #define is_zero(word) (!word.biased && word.count == 0)
 #define unchanged (seen.biased == refs.biased && seen.queued == refs.queued && \
                    seen.weak == refs.weak && seen.count == refs.count)
@@ -83,18 +83,26 @@ inline finish_posted() {
     apply(true)
 }
 
+inline finish_orphan() {
+#ifdef FAULT_record_freed_before_merge
+    count_orphans(-1); finish_posted();
+#else
+    finish_posted(); count_orphans(-1);
+#endif
+    destroy_if(seen.count == 0)
+}
+
 inline post() {
     was_disowned = disowned;
     if
     :: was_disowned -> finish_posted(); destroy_if(seen.count == 0)
-    :: d_step { !was_disowned && inbox != closed; assert(!record_freed); inbox = mail }
-    :: d_step { !was_disowned && inbox == closed; assert(!record_freed) };
-#ifdef FAULT_record_freed_before_merge
-        count_orphans(-1); finish_posted();
-#else
-        finish_posted(); count_orphans(-1);
-#endif
-        destroy_if(seen.count == 0)
+    :: d_step { !was_disowned && inbox == closed; assert(!record_freed) }; finish_orphan()
+    :: d_step { !was_disowned && inbox != closed; assert(!record_freed) };
+        d_step { assert(!dead && !disowned); linked = true };
+        if
+        :: d_step { inbox != closed; assert(!record_freed); inbox = mail }
+        :: d_step { inbox == closed; assert(!record_freed) }; finish_orphan()
+        fi
     fi
 }
 

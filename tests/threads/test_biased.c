@@ -70,7 +70,7 @@ static void the_count_is_exact_at_every_stage(void **state) {
     assert_int_equal(arpool_retain_count(object), 3);
     release_elsewhere(object); /* the guests' count is below zero */
     assert_int_equal(arpool_retain_count(object), 2);
-    arpool_disown(object); /* merged, and still in the inbox */
+    arpool_release(arpool_retain(arpool_disown(object))); /* the owner is now a guest too */
     assert_int_equal(arpool_retain_count(object), 2);
     arpool_settle();
     assert_int_equal(arpool_retain_count(object), 2);

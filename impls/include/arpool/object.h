@@ -21,8 +21,6 @@ typedef enum {
 ARPOOL_API ARPOOL_NORETURN void arpool_cannot_create(const arpool_class *cls);
 
 /* These two leave all but the arpool_object uninitialized. */
-ARPOOL_API arpool_object *arpool_allocate_biased(const arpool_class *cls);
-
 ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, uint64_t refs) {
     arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
     arpool_object *object = (arpool_object *)bin->first;
@@ -34,6 +32,25 @@ ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, uint64_t r
     }
     object->isa = (uintptr_t)cls;
     object->refs = refs;
+    return object;
+}
+
+ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls) {
+    /* Otherwise a thread that never settles would pile up garbage without bound. Settling here
+     * instead would run deallocs where no caller expects them. */
+    if (ARPOOL_UNLIKELY(arpool_has_mail()))
+        return arpool_allocate(cls, ARPOOL_REFS_ATOMIC | 1);
+
+    arpool_bias *bias = (arpool_bias *)malloc(sizeof *bias + cls->size);
+    if (ARPOOL_UNLIKELY(!bias))
+        arpool_cannot_create(cls);
+    bias->owner = arpool_thread.owner ? arpool_thread.owner : arpool_become_owner();
+    bias->count = 1;
+    bias->owner->objects++;
+
+    arpool_object *object = (arpool_object *)(bias + 1);
+    object->isa = (uintptr_t)cls | ARPOOL_ISA_BIAS;
+    object->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_BIAS_ZERO;
     return object;
 }
 
@@ -76,7 +93,11 @@ ARPOOL_API const arpool_class *arpool_class_of(const void *object);
 
 /* Ends a biased object's bias for good. Its owner calls this before handing it to another thread,
  * which can then destroy it at once. Does nothing to other objects or on other threads. */
-ARPOOL_API void *arpool_disown(void *object);
+ARPOOL_INLINE void *arpool_disown(void *object) {
+    if (arpool_is_object(object))
+        arpool_count_disown((arpool_object *)object);
+    return object;
+}
 
 /* Finishes the releases that other threads left for this thread's biased objects. Every pop and
  * the end of the thread do this too. */

@@ -27,18 +27,20 @@ typedef struct arpool_object {
     uint64_t refs;
 } arpool_object;
 
-/* In front of a biased object. Aligned so that the object keeps malloc's alignment. */
-typedef struct __attribute__((aligned(16))) {
-    arpool_object *next_in_inbox;
-    arpool_owner *owner; /* atomic; changes only to "nobody" */
+/* In front of a biased object. Two words: malloc's alignment, and little more to hand over. */
+typedef struct {
+    arpool_owner *owner; /* atomic; may change for good to ARPOOL_NOBODY, or to an inbox's link */
     uint64_t count;
 } arpool_bias;
+
+#define ARPOOL_ISA_BIAS 2                 /* set in the isa of an object that has one */
+#define ARPOOL_NOBODY ((arpool_owner *)1) /* not null, the record of a thread that has none */
 
 ARPOOL_INLINE arpool_bias *arpool_bias_of(const arpool_object *object) {
     return (arpool_bias *)object - 1;
 }
 
-/* Relaxed: only the owner could get a different answer to "is it mine?", and it made the change. */
+/* Relaxed: an owner that misses the link counts on, and the merge includes that. */
 ARPOOL_INLINE arpool_owner *arpool_owner_of(const arpool_object *object) {
     return __atomic_load_n(&arpool_bias_of(object)->owner, __ATOMIC_RELAXED);
 }
@@ -55,6 +57,8 @@ ARPOOL_INLINE uint64_t arpool_refs(const arpool_object *object) {
 
 ARPOOL_API ARPOOL_NORETURN void arpool_count_overflow(const arpool_object *object);
 ARPOOL_API bool arpool_biased_drop(arpool_object *object, uint64_t fewer);
+ARPOOL_API void arpool_biased_merge(arpool_object *object);
+ARPOOL_API ARPOOL_COLD arpool_owner *arpool_become_owner(void);
 ARPOOL_API void arpool_destroy(arpool_object *object);
 
 /* `more` is at most ARPOOL_COUNT_MAX. */
@@ -112,4 +116,20 @@ ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
     if (!(refs & ARPOOL_REFS_BIASED))
         return refs == 1 || (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, 1) == 1);
     return arpool_count_drop_biased(object, 1);
+}
+
+/* A guest that borrows the caller's reference may be retaining, so a plain store to the word would
+ * lose counts, and an atomic one would dominate a hand-off. But with an owner's count of 1, only
+ * the last release can post, and that comes after this call. So leave the merge to it. */
+ARPOOL_INLINE void arpool_count_disown(arpool_object *object) {
+    uint64_t refs = arpool_refs(object);
+    if (!arpool_biased_to_me(object, refs))
+        return;
+    arpool_bias *bias = arpool_bias_of(object);
+    if (ARPOOL_UNLIKELY(bias->count != 1 || (refs & ARPOOL_REFS_QUEUED))) {
+        arpool_biased_merge(object);
+        return;
+    }
+    arpool_thread.owner->objects--;
+    __atomic_store_n(&bias->owner, ARPOOL_NOBODY, __ATOMIC_RELAXED);
 }
