@@ -13,7 +13,7 @@ foreach(pool IN LISTS ARPOOL_POOLS)
   endforeach()
 endforeach()
 
-if(ARPOOL_HARNESS)
+if(ARPOOL_HARNESS AND NOT ARPOOL_SANITIZE)
   add_library(leaky_pool MODULE leaky_pool.c)
   target_link_libraries(leaky_pool PRIVATE arpool::plugin)
   set_target_properties(leaky_pool PROPERTIES PREFIX ""
