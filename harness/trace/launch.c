@@ -26,6 +26,10 @@ static GStrv recording_environment(const char *spool_path) {
     g_autofree char *recorder = preloadable_recorder();
     g_autofree char *preload = g_strjoin(":", recorder, g_getenv("LD_PRELOAD"), NULL);
     GStrv environment = g_environ_setenv(g_get_environ(), "LD_PRELOAD", preload, TRUE);
+    /* AddressSanitizer otherwise stops any program that has a preload ahead of it. */
+    g_autofree char *asan =
+        g_strjoin(":", "verify_asan_link_order=0", g_getenv("ASAN_OPTIONS"), NULL);
+    environment = g_environ_setenv(environment, "ASAN_OPTIONS", asan, TRUE);
     return g_environ_setenv(environment, SPOOL_VARIABLE, spool_path, TRUE);
 }
 

@@ -33,6 +33,11 @@ class RecordObjc(recording.RecordTest, recording.EveryRuntime):
     def test_addresses_freed_as_a_thread_ends_are_new_objects(self):
         self.assert_events("T<{n}n(n>", "n n ( n n")
 
+    def test_a_program_built_with_address_sanitizer(self):
+        checked = self.build("checked", "-fsanitize=address", "subject.c", "on_objc.c",
+                             self.built / "libruntime.so", compiler="gcc")
+        self.assertEqual(self.record(checked, "(aaX", status=7), "| ( n 1")
+
     def test_a_wrapper_gives_its_busiest_child(self):
         events = self.record("sh", "-c", '"$0" "(n)"; "$0" "(aaa)"; "$0" "(n)"; exit 3',
                              self.subject, status=3)

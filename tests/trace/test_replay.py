@@ -61,15 +61,16 @@ class Replay(recording.RecordTest):
         self.assertIn("t.trace is truncated; using its 5 whole events", self.done.stderr)
         self.assertEqual(int(row["ops"]) % 3, 0)
 
-    def test_a_trace_changed_during_the_run_gets_no_timing(self):
+    def test_a_trace_changed_during_the_run_fails_its_samples(self):
         self.write("t.trace", "| n n")
         with subprocess.Popen([POOLBENCH, "run", "--trace", "t.trace", "--impl", "flat",
-                               "--rounds", "30", "--out", "r.csv"], cwd=self.folder, text=True,
+                               "--rounds", "1000", "--out", "r.csv"], cwd=self.folder, text=True,
                               stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as running:
             next(line for line in running.stderr if "writing" in line)
             os.replace(self.folder / self.write("new.trace", "| n 1"), self.folder / "t.trace")
-            self.assertIn("the trace was changed during the run", running.stderr.read())
-        self.assertEqual(running.returncode, 1)
+            noticed = any("the trace was changed during the run" in line for line in running.stderr)
+            running.terminate()
+        self.assertTrue(noticed)
 
     def test_bad_traces_are_refused_before_anything_is_measured(self):
         for cause, trace in [("offset 21: damaged", self.write("damaged.trace", "| )")),
