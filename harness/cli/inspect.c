@@ -45,7 +45,7 @@ static void print_table(const json_t *about) {
         printf("  %-30s %10lld\n", counts[i].label, integer(about, counts[i].key));
     const char *look_back;
     json_t *share;
-    json_object_foreach(json_object_get(about, "coalesced"), look_back, share) {
+    json_object_foreach (json_object_get(about, "coalesced"), look_back, share) {
         printf("    coalesced by look-back %-5s %9.1f%%\n", look_back,
                100 * json_real_value(share));
     }
