@@ -51,6 +51,10 @@ static void pop(void *token) {
     ((void (*)(void *, SEL))drain.function)(token, drain.selector);
 }
 
+static void add_to_pool(void *entry) {
+    ((void (*)(Class, SEL, void *))add_object.function)(pool_class, add_object.selector, entry);
+}
+
 static ARPOOL_COLD void add_slab(void) {
     slab *fresh = malloc(sizeof *fresh);
     if (!fresh)
@@ -69,7 +73,7 @@ static void autorelease(void *object) {
     stand_in *entry = unused;
     unused = entry->next_unused;
     entry->object = object;
-    ((void (*)(Class, SEL, void *))add_object.function)(pool_class, add_object.selector, entry);
+    add_to_pool(entry);
 }
 
 static void release_stand_in(stand_in *entry, SEL selector) {
@@ -80,19 +84,22 @@ static void release_stand_in(stand_in *entry, SEL selector) {
     arpool_release(object);
 }
 
+static Class class_releasing_with(const char *name, any_function release) {
+    Class cls = objc_allocateClassPair(objc_getClass("NSObject"), name, 0);
+    class_addMethod(cls, sel_registerName("release"), (IMP)release, "Vv16@0:8");
+    objc_registerClassPair(cls);
+    return cls;
+}
+
 static void process_start(void) {
-    /* The first use of a pool is not safe on two threads at once. This makes it here. */
     GSRegisterCurrentThread();
     pool_class = objc_getClass("NSAutoreleasePool");
     new_pool = look_up(object_getClass((id)pool_class), "new");
     add_object = look_up(object_getClass((id)pool_class), "addObject:");
     drain = look_up(pool_class, "drain");
 
-    stand_in_class = objc_allocateClassPair(objc_getClass("NSObject"), "ARPoolStandIn", 0);
-    class_addMethod(stand_in_class, sel_registerName("release"),
-                    (IMP)(any_function)release_stand_in, "Vv16@0:8");
-    objc_registerClassPair(stand_in_class);
-    pop(push());
+    stand_in_class = class_releasing_with("ARPoolStandIn", (any_function)release_stand_in);
+    pop(push()); /* the first use is not safe on two threads at once */
 }
 
 static _Thread_local bool registered_here;

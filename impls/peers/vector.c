@@ -3,7 +3,7 @@
 
 static _Thread_local struct { void **first, **top, **end; } stack;
 
-static __attribute__((noinline, cold)) void grow_and_add(void *object) {
+static __attribute__((noinline)) void grow_and_add(void *object) {
     size_t length = stack.top - stack.first, capacity = length ? 2 * length : 512;
     stack.first = realloc(stack.first, capacity * sizeof(void *));
     if (!stack.first)
@@ -18,17 +18,26 @@ static void *push(void) {
 }
 
 static void autorelease(void *object) {
-    if (stack.top == stack.end)
+    if (ARPOOL_UNLIKELY(stack.top == stack.end))
         grow_and_add(object);
     else
         *stack.top++ = object;
 }
 
-/* A release can run a dealloc that adds entries and moves the array. So take the entry off first,
- * and keep no pointer into the array across the release. */
+/* This is arpool_release in its two halves, so that the top stays in a register between deallocs.
+ * A dealloc may add entries and move the array. */
 static void pop(void *token) {
-    while (stack.top - stack.first > (ptrdiff_t)token)
-        arpool_release(*--stack.top);
+    void **top = stack.top, **bottom = stack.first + (size_t)token;
+    while (top != bottom) {
+        arpool_object *object = *--top;
+        if (ARPOOL_LIKELY(!arpool_count_drop(object)))
+            continue;
+        stack.top = top;
+        arpool_destroy(object);
+        top = stack.top;
+        bottom = stack.first + (size_t)token;
+    }
+    stack.top = top;
 }
 
 static void thread_end(void) {
