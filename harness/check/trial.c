@@ -54,7 +54,8 @@ static void isolate(int output, double limit_seconds) {
 static void judge_ending(trial_result *result, int status, double limit_seconds) {
     int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     bool stopped_itself = signal_number ? signal_number == SIGABRT : WEXITSTATUS(status) != 0;
-    if (result->fault || shared->finished || (shared->expects_stop && stopped_itself))
+    bool ended_well = shared->finished && status == 0; /* a sanitizer can change the status */
+    if (result->fault || ended_well || (shared->expects_stop && stopped_itself))
         return;
     result->fault = signal_number == SIGALRM ? FAULT_HANG : FAULT_CRASH;
     if (signal_number == SIGALRM)

@@ -28,7 +28,9 @@ static void autorelease(void *object) {
  * A dealloc may add entries and move the array. */
 static void pop(void *token) {
     void **top = stack.top, **bottom = stack.first + (size_t)token;
-    while (top != bottom) {
+    if (top == bottom)
+        return;
+    do {
         arpool_object *object = *--top;
         if (ARPOOL_LIKELY(!arpool_count_drop(object)))
             continue;
@@ -36,7 +38,7 @@ static void pop(void *token) {
         arpool_destroy(object);
         top = stack.top;
         bottom = stack.first + (size_t)token;
-    }
+    } while (top != bottom);
     stack.top = top;
 }
 

@@ -1,4 +1,5 @@
-if(NOT ARPOOL_HARNESS)
+# A sanitizer would make every pool count as slow. tests/pools runs the same cases under one.
+if(NOT ARPOOL_HARNESS OR ARPOOL_SANITIZE)
   return()
 endif()
 

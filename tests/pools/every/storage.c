@@ -80,7 +80,7 @@ TEST(storage_is_given_back_after_a_spike) {
 }
 
 static void use_no_pool(void) {
-    arpool_release(arpool_retain(item_new(0, NULL)));
+    arpool_release(item_new(0, NULL));
     assert_int_equal(arpool_bytes_held(), 0);
     assert_in_range(calls.allocations, 0, 1);
 }
