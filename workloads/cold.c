@@ -1,15 +1,14 @@
 #include "workloads/support/sequence.h"
 
 static void cold_set_up(void *state, const workload_task *task) {
-    size_t size = task->param[0];
-    live_sequence sequence = live_sequence_new(size, size, task->counting, task->iterations);
+    live_sequence_set_up(state, task);
+    live_sequence sequence = *(live_sequence *)state;
     uint64_t random = task->seed + task->thread;
-    for (size_t left = size; left > 1; left--) {
+    for (size_t left = sequence.length; left > 1; left--) {
         void **chosen = &sequence.entries[workload_random(&random) % left], *object = *chosen;
         *chosen = sequence.entries[left - 1];
         sequence.entries[left - 1] = object;
     }
-    *(live_sequence *)state = sequence;
 }
 
 WORKLOAD(cold) = {

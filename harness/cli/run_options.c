@@ -40,7 +40,7 @@ static void parse(int argc, char **argv, run_options *options, plan_words *words
          "Where the rows go (default: a new file in results/)", "FILE.csv"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume, "Complete the run in --out", NULL},
         {"shard", 0, 0, G_OPTION_ARG_STRING, &options->shard,
-         "Run every Nth scenario, from the Ith", "I/N"},
+         "Run the Ith of N parts of the scenarios", "I/N"},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run, "Show the plan and its time", NULL},
         G_OPTION_ENTRY_NULL,
     };

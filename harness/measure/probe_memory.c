@@ -118,6 +118,7 @@ void probe_memory(const sample_request *request, const arpool_plugin *pool, json
     called_pool = *(watched = pool);
     called_pool.push = counted_push;
     called_pool.autorelease = counted_autorelease;
+    called_pool.autorelease_all = NULL; /* so that each entry is counted */
     called_pool.pop = watched_pop;
     called_pool.defer = pool->defer ? counted_defer : NULL;
     called_pool.offer = pool->offer ? counted_offer : NULL;

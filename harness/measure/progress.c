@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+enum { LABEL_ON_ONE_LINE = 36 };
+
 void progress_expect(progress *self, double guessed_seconds) {
     self->samples++;
     self->guessed += guessed_seconds;
@@ -12,9 +14,9 @@ void progress_expect(progress *self, double guessed_seconds) {
 static void show(progress *self, double seconds_left, const char *label) {
     g_autofree char *left = duration_text(seconds_left);
     progress_clear();
-    fprintf(stderr, "%3zu%%  %zu of %zu samples, %s left  %.36s%s",
-            100 * self->done / self->samples, self->done, self->samples, left, label,
-            isatty(STDERR_FILENO) ? "" : "\n");
+    fprintf(stderr, "%3zu%%  %zu of %zu samples, %s left  %.*s%s", 100 * self->done / self->samples,
+            self->done, self->samples, left, isatty(STDERR_FILENO) ? LABEL_ON_ONE_LINE : INT_MAX,
+            label, isatty(STDERR_FILENO) ? "" : "\n");
     self->shown = seconds_now();
 }
 

@@ -52,7 +52,7 @@ static const char *obstacle(const planned_scenario *where, const pool_info *pool
     double allowed = SLOWEST_SAMPLE * where->setup.min_time;
     if (where->trace) /* unlike a workload, it has no smaller size for a slow pool to be seen at */
         allowed = MAX(allowed, 0.2);
-    if (!patient && demand.ops * pool->typical_ns * 1e-9 > allowed)
+    if (!patient && iteration_seconds(where, pool) > allowed && pool->typical_ns)
         return "too slow: one iteration would take over 10 times --min-time";
     return NULL;
 }
@@ -181,6 +181,6 @@ void plan_keep_shard(plan *self, const char *shard) {
     long count = whole_number(parts[1], 1, MOST_SCENARIOS, "--shard");
     long mine = whole_number(parts[0], 1, count, "--shard") - 1;
     for (guint i = self->scenarios->len; i-- > 0;)
-        if (i % count != mine)
+        if ((i + i / count) % count != mine) /* skewed, or one shard could get every sweep's end */
             g_ptr_array_remove_index(self->scenarios, i);
 }

@@ -32,7 +32,7 @@ plan *plan_new(const suite *suite, pool_catalog *catalog);
 void plan_free(plan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(plan, plan_free)
 
-/* --shard I/N: keeps every Nth scenario, from the Ith. */
+/* --shard I/N: keeps one of every N scenarios. */
 void plan_keep_shard(plan *self, const char *shard);
 
 void plan_leave_out(plan *self, const char *impl, const planned_scenario *where,
@@ -44,6 +44,8 @@ void plan_drop_pool(plan *self, const pool_info *pool, const char *reason);
 /* "fill size=256, plain, jemalloc, 2 threads": unique within a plan. */
 char *scenario_label(const planned_scenario *self);
 workload_demand scenario_demand(const planned_scenario *self);
+
+double iteration_seconds(const planned_scenario *where, const pool_info *pool);
 
 /* A guess at how long one sample takes, from the start of its process to the end. */
 double sample_seconds(const planned_scenario *where, const planned_contender *who);

@@ -4,7 +4,9 @@
 
 enum {
     FIRST_CHUNK_BYTES = 4096, /* most threads never need more */
-    CHUNK_BYTES = 14 * 1024,  /* jemalloc's largest small size class */
+    /* The largest size whose slabs jemalloc reuses as they are. It merges larger ones when they are
+     * freed, and the next spike then pays for fresh pages. */
+    CHUNK_BYTES = 12 * 1024,
 };
 
 /* Lets claim look under the cursor of a thread that has no chunk. */
@@ -79,6 +81,16 @@ uintptr_t *arpool_flat_make_room(size_t slots) {
     if (!chunk_hot() || (size_t)(chunk_hot()->end - arpool_flat_thread.cursor) < slots)
         chunk_step_up();
     return arpool_flat_thread.cursor;
+}
+
+void arpool_flat_add_all(void *const *objects, size_t count) {
+    while (count) {
+        uintptr_t *cursor = arpool_flat_make_room(1);
+        size_t room = (size_t)(chunk_hot()->end - cursor), taken = count < room ? count : room;
+        arpool_flat_thread.cursor = mempcpy(cursor, objects, taken * sizeof *objects);
+        objects += taken;
+        count -= taken;
+    }
 }
 
 void chunks_free_all(void) {

@@ -1,5 +1,6 @@
 /* The whole of flat's drain: every kind of count and entry, and the deallocs that come of them. */
 #include "flat/chunk.h"
+#include "object/destroy.h"
 
 /* Drops the object under the cursor, and moves the cursor past it. True if it must be destroyed.
  *
@@ -39,7 +40,7 @@ ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
             if (!drop_newest(&cursor, (arpool_object *)slot))
                 continue;
             self->cursor = cursor;
-            arpool_destroy((arpool_object *)slot);
+            object_destroy((arpool_object *)slot);
             cursor = self->cursor;
         }
         switch (slot & ARPOOL_FLAT_KIND) {

@@ -106,6 +106,7 @@ const arpool_plugin arpool_flat_pool = {
     .push = arpool_impl_push,
     .autorelease = arpool_impl_add,
     .pop = arpool_impl_pop,
+    .autorelease_all = arpool_impl_add_all,
     .defer = arpool_impl_defer,
     .offer = arpool_impl_offer,
     .claim = arpool_impl_claim,

@@ -1,4 +1,4 @@
-#include "object/internal.h"
+#include "object/destroy.h"
 
 const arpool_class *arpool_class_of(const void *object) {
     if (!arpool_is_object(object))
@@ -36,18 +36,7 @@ void object_free(arpool_object *object) {
     free(object->isa & ISA_BIAS ? (void *)arpool_bias_of(object) : object);
 }
 
-ARPOOL_INLINE void run_dealloc(arpool_object *object, const arpool_class *cls) {
-    /* Atomic only because a weak load may be reading the count, to find it zero. */
-    __atomic_store_n(&object->refs, ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING, __ATOMIC_RELAXED);
-    if (!cls->dealloc)
-        return;
-    long long gate = arpool_thread.gate;
-    arpool_thread.gate = ARPOOL_GATE_IN_DEALLOC;
-    cls->dealloc(object);
-    arpool_thread.gate = gate;
-}
-
-static __attribute__((noinline)) void destroy_unusual(arpool_object *object) {
+__attribute__((noinline)) void destroy_unusual(arpool_object *object) {
     object_annex *annex = object->isa & ISA_ANNEX ? isa_target(object->isa) : NULL;
     if (annex && annex->before_death)
         annex->before_death(annex);
@@ -59,18 +48,5 @@ static __attribute__((noinline)) void destroy_unusual(arpool_object *object) {
 }
 
 void arpool_destroy(arpool_object *object) {
-    if (ARPOOL_UNLIKELY(object->isa & ISA_FLAGS)) {
-        destroy_unusual(object);
-        return;
-    }
-    const arpool_class *cls = (const arpool_class *)object->isa;
-    arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
-    run_dealloc(object, cls);
-    if (!bin->room) {
-        free(object);
-        return;
-    }
-    bin->room--;
-    object->isa = (uintptr_t)bin->first;
-    bin->first = object;
+    object_destroy(object);
 }

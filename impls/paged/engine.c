@@ -1,6 +1,8 @@
 /* The page engine's slow paths: moving between pages, the placeholder, and the ends of a pop. */
 #include "paged/engine.h"
 
+#include "object/destroy.h"
+
 static size_t slots_used(const arpool_page *page) {
     return (size_t)(page->next - arpool_page_slots(page));
 }
@@ -115,7 +117,7 @@ RUNS_DEALLOCS void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop,
     uintptr_t *outer_stop = self->draining;
     unsigned outer_drains = drains_begun++;
     self->draining = stop;
-    arpool_destroy(object);
+    object_destroy(object);
     self->draining = outer_stop;
     drains_begun = outer_drains;
 }

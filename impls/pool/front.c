@@ -21,6 +21,23 @@ void arpool_autorelease_checked(void *object, const arpool_plugin *pool, arpool_
         pool->autorelease(entry);
 }
 
+/* Null and tagged pointers each set the lowest bit, so a vector of them needs no branch. */
+#define REFUSAL_BIT(word) ((word) | ((word)-1) >> 63)
+
+bool arpool_all_pass_gate(void *const *objects, size_t count) {
+    typedef uintptr_t words __attribute__((vector_size(16)));
+    enum { LANES = sizeof(words) / sizeof(uintptr_t) };
+    words seen = {0}, next;
+    void *const *end = objects + count;
+#pragma GCC unroll 4
+    for (size_t left = count / LANES; left; left--, objects += LANES) {
+        memcpy(&next, objects, sizeof next);
+        seen |= REFUSAL_BIT(next);
+    }
+    uintptr_t refused = seen[0] | seen[1] | (objects != end ? REFUSAL_BIT((uintptr_t)*objects) : 0);
+    return !(refused & 1) && arpool_thread.gate == ARPOOL_GATE_OPEN;
+}
+
 /* A return value needs no pool if the caller claims it, so a missing one is not reported. */
 void arpool_offer_checked(void *object, const arpool_plugin *pool, arpool_site site) {
     void *entry = admit(object, site);

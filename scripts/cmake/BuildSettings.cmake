@@ -18,7 +18,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${ARPOOL_WERROR}>:-Werror>)
 # Everything that is timed gets these flags: the library, the workloads and every plug-in. The
 # alignment keeps an unrelated edit from moving a hot loop across a fetch block.
 set(ARPOOL_MEASURED_FLAGS -ftls-model=initial-exec -fno-plt -fno-semantic-interposition
-                          -falign-functions=64 -falign-loops=32)
+                          -falign-functions=64 -falign-loops=64)
 
 if(ARPOOL_SANITIZE)
   add_compile_options(-fsanitize=${ARPOOL_SANITIZE} -fno-sanitize-recover=all -g)

@@ -90,7 +90,7 @@ class Survival(RunTest):
         self.command("parallel", "--will-cite", "-j1", POOLBENCH, *WORDS[:-1], "part{}.csv",
                      "--shard", "{}/2", ":::", 1, 2)
         parts = [{row["params"] for row in self.rows(f"part{i}.csv")} for i in (1, 2)]
-        self.assertEqual(parts, [{"size=1", "size=3"}, {"size=2"}])
+        self.assertEqual(parts, [{"size=1"}, {"size=2", "size=3"}])
         table = parse_csv(self.poolbench("compare", "part1.csv", "part2.csv", "--format",
                                          "csv").stdout)
         self.assertEqual(sorted(row["params"] for row in table if row["impl"] == "flat"),

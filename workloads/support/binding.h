@@ -54,6 +54,12 @@ ARPOOL_INLINE void *bench_autorelease(void *object) {
                                     ARPOOL_HERE);
 }
 
+ARPOOL_INLINE void bench_autorelease_all(void *const *objects, size_t count) {
+    arpool_front_autorelease_all(BENCH_POOL, BENCH_FUNCTION(add, autorelease),
+                                 BENCH_FUNCTION(add_all, autorelease_all), objects, count,
+                                 ARPOOL_HERE);
+}
+
 ARPOOL_INLINE void *bench_defer(void *pointer, void (*cleanup)(void *)) {
     return arpool_front_defer(BENCH_POOL, BENCH_FUNCTION(defer, defer), pointer, cleanup,
                               ARPOOL_HERE);

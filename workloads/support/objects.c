@@ -77,6 +77,11 @@ live_sequence live_sequence_new(size_t distinct, size_t length, arpool_counting 
     return sequence;
 }
 
+void live_sequence_set_up(void *state, const workload_task *task) {
+    size_t size = task->param[0];
+    *(live_sequence *)state = live_sequence_new(size, size, task->counting, task->iterations);
+}
+
 void live_sequence_tear_down(void *state, const workload_task *task) {
     live_sequence *sequence = state;
     live_set_tear_down(&sequence->live, task);

@@ -64,5 +64,7 @@ typedef struct {
 ARPOOL_API live_sequence live_sequence_new(size_t distinct, size_t length, arpool_counting counting,
                                            uint64_t passes);
 
-/* A tear_down for a state that begins with a live_sequence. */
+/* For a state that begins with a live_sequence. The set_up names each of as many objects as the
+ * first parameter once. */
+ARPOOL_API void live_sequence_set_up(void *state, const workload_task *task);
 ARPOOL_API void live_sequence_tear_down(void *state, const workload_task *task);

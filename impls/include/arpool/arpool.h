@@ -39,6 +39,11 @@ ARPOOL_INLINE void *arpool_autorelease_at(void *object, arpool_site site) {
     return arpool_front_autorelease(ARPOOL_POOL, arpool_impl_add, object, site);
 }
 
+ARPOOL_INLINE void arpool_autorelease_all_at(void *const *objects, size_t count, arpool_site site) {
+    arpool_front_autorelease_all(ARPOOL_POOL, arpool_impl_add, arpool_impl_add_all, objects, count,
+                                 site);
+}
+
 ARPOOL_INLINE void *arpool_defer_at(void *pointer, void (*cleanup)(void *), arpool_site site) {
     return arpool_front_defer(ARPOOL_POOL, arpool_impl_defer, pointer, cleanup, site);
 }
@@ -50,6 +55,11 @@ ARPOOL_INLINE void *arpool_autorelease_return_at(void *object, arpool_site site)
 /* Records one release for the pop, and returns the object. */
 ARPOOL_INLINE void *arpool_autorelease(void *object) {
     return arpool_autorelease_at(object, ARPOOL_HERE);
+}
+
+/* The same as arpool_autorelease on each in turn, and faster for many. */
+ARPOOL_INLINE void arpool_autorelease_all(void *const *objects, size_t count) {
+    arpool_autorelease_all_at(objects, count, ARPOOL_HERE);
 }
 
 /* Has the pop call cleanup(pointer), whatever the pointer is, and returns the pointer. */
@@ -68,6 +78,7 @@ ARPOOL_INLINE void *arpool_retain_returned(void *object) {
 
 /* A direct call also tells the debug modes its line. Only the slow path uses that. */
 #define arpool_autorelease(...) arpool_autorelease_at(__VA_ARGS__, ARPOOL_HERE)
+#define arpool_autorelease_all(...) arpool_autorelease_all_at(__VA_ARGS__, ARPOOL_HERE)
 #define arpool_autorelease_return(...) arpool_autorelease_return_at(__VA_ARGS__, ARPOOL_HERE)
 #define arpool_defer(...) arpool_defer_at(__VA_ARGS__, ARPOOL_HERE)
 

@@ -37,6 +37,9 @@ typedef struct arpool_plugin {
     /* For `--impl NAME:SETTING=VALUE`, before first use. Returns what is wrong, or null. */
     const char *(*configure)(const char *setting, long value);
 
+    /* The same as autorelease on each in turn. */
+    void (*autorelease_all)(void *const *objects, size_t count);
+
     /* Has the pop call cleanup(pointer). Without it, the pair is autoreleased in an object. */
     void (*defer)(void *pointer, void (*cleanup)(void *));
 

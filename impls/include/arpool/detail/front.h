@@ -24,6 +24,7 @@ ARPOOL_API void arpool_autorelease_checked(void *object, const arpool_plugin *po
 ARPOOL_API void arpool_offer_checked(void *object, const arpool_plugin *pool, arpool_site);
 ARPOOL_API void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plugin *,
                                    arpool_site);
+ARPOOL_API bool arpool_all_pass_gate(void *const *objects, size_t count);
 ARPOOL_API ARPOOL_COLD void arpool_settle_in_pool(const arpool_plugin *pool);
 ARPOOL_API void arpool_print_pool(const arpool_plugin *pool, FILE *out);
 ARPOOL_API size_t arpool_count_pending(const arpool_plugin *pool);
@@ -39,6 +40,18 @@ ARPOOL_INLINE void *arpool_front_autorelease(const arpool_plugin *pool, void (*a
     else
         arpool_autorelease_checked(object, pool, site);
     return object;
+}
+
+ARPOOL_INLINE void arpool_front_autorelease_all(const arpool_plugin *pool, void (*add)(void *),
+                                                void (*add_all)(void *const *, size_t),
+                                                void *const *objects, size_t count,
+                                                arpool_site site) {
+    enum { WORTH_THE_CALLS = 16 };
+    if (add_all && count >= WORTH_THE_CALLS && arpool_all_pass_gate(objects, count))
+        add_all(objects, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            arpool_front_autorelease(pool, add, objects[i], site);
 }
 
 ARPOOL_INLINE void *arpool_front_offer(const arpool_plugin *pool, void (*offer)(void *),

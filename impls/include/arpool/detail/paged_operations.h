@@ -12,8 +12,9 @@
 #define ARPOOL_TOKEN_MASK 0
 #endif
 
-/* A slot has no room for a cleanup function. */
+/* The runtime's design has neither: it adds objects, one at a time. */
 #define arpool_impl_defer NULL
+#define arpool_impl_add_all NULL
 
 ARPOOL_INLINE bool arpool_paged_has_room(const arpool_paged *self) {
     return self->hot && (uintptr_t)arpool_page_checked(self->hot)->next < (uintptr_t)self->limit;

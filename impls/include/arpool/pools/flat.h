@@ -43,6 +43,8 @@ ARPOOL_API const arpool_plugin arpool_flat_pool;
 ARPOOL_API void *arpool_flat_push_slow(void);
 ARPOOL_API void arpool_flat_pop_slow(void *token);
 ARPOOL_API void arpool_flat_drain(void *token);
+ARPOOL_API void arpool_flat_add_all(void *const *objects, size_t count);
+#define arpool_impl_add_all arpool_flat_add_all
 
 /* Returns a cursor with room for `slots` more. */
 ARPOOL_API uintptr_t *arpool_flat_make_room(size_t slots);
@@ -94,7 +96,7 @@ static inline void *arpool_impl_push(void) {
 
 ARPOOL_INLINE bool arpool_flat_try_drop(uintptr_t slot) {
     arpool_object *object = (arpool_object *)slot;
-    return !(slot & 1) && arpool_count_try_drop(object, arpool_refs(object));
+    return ARPOOL_LIKELY(!(slot & 1)) && arpool_count_try_drop(object, arpool_refs(object));
 }
 
 /* Decrements plain counts downwards, and returns the cursor above the first slot that needs more.

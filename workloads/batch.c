@@ -1,0 +1,23 @@
+#include "workloads/support/sequence.h"
+
+WORKLOAD_TIMED uint64_t batch_run(void *state, const workload_task *task, uint64_t iterations) {
+    (void)task;
+    live_sequence sequence = *(live_sequence *)state;
+    for (uint64_t i = 0; i < iterations; i++) {
+        void *pool = bench_push();
+        bench_autorelease_all(sequence.entries, sequence.length);
+        bench_pop(pool);
+    }
+    return iterations * sequence.length;
+}
+
+WORKLOAD(batch) = {
+    .name = "batch",
+    .summary = "fill, with one call that autoreleases all `size` objects",
+    .params = {{"size", 256, 1, 100000000}},
+    .demand = live_set_demand,
+    .state_size = sizeof(live_sequence),
+    .set_up = live_sequence_set_up,
+    .run = batch_run,
+    .tear_down = live_sequence_tear_down,
+};
