@@ -1,16 +1,11 @@
-#include "workloads/support/binding.h"
-#include "workloads/support/objects.h"
+#include "workloads/support/fresh.h"
 
 WORKLOAD_TIMED uint64_t alloc_run(void *state, const workload_task *task, uint64_t iterations) {
     (void)state;
     long size = task->param[0];
     arpool_counting counting = task->counting;
-    for (uint64_t i = 0; i < iterations; i++) {
-        void *pool = bench_push();
-        for (long made = 0; made < size; made++)
-            bench_autorelease(fresh_new(counting));
-        bench_pop(pool);
-    }
+    for (uint64_t i = 0; i < iterations; i++)
+        fresh_cycle(size, counting);
     return iterations * size;
 }
 

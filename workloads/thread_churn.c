@@ -1,15 +1,11 @@
-#include "workloads/support/binding.h"
-#include "workloads/support/objects.h"
+#include "workloads/support/fresh.h"
 
 #include <pthread.h>
 
 WORKLOAD_TIMED void *thread_churn_visit(void *argument) {
     const workload_task *task = argument;
     bench_thread_start();
-    void *pool = bench_push();
-    for (long made = 0; made < task->param[0]; made++)
-        bench_autorelease(fresh_new(task->counting));
-    bench_pop(pool);
+    fresh_cycle(task->param[0], task->counting);
     bench_thread_end();
     return (void *)fresh_deaths;
 }

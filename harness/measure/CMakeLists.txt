@@ -12,4 +12,6 @@ target_compile_definitions(harness PRIVATE SANITIZED=$<BOOL:${sanitizers}>
 
 # Inline bindings use the workloads' support, and the libraries they need, from the program.
 target_link_libraries(poolbench PRIVATE workloads)
+list(TRANSFORM ARPOOL_POOLS PREPEND pool_ OUTPUT_VARIABLE pool_modules)
+add_dependencies(poolbench ${pool_modules})
 set_target_properties(poolbench PROPERTIES ENABLE_EXPORTS ON)

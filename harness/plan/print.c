@@ -18,8 +18,8 @@ void plan_print(const plan *self) {
         putchar('\n');
     }
     g_autofree char *duration = duration_text(seconds);
-    printf("\n%u scenarios, %d rounds, %zu samples: about %s\n", self->scenarios->len, self->rounds,
-           samples, duration);
+    printf("\n%u scenario%s, %d rounds, %zu samples: about %s\n", self->scenarios->len,
+           self->scenarios->len == 1 ? "" : "s", self->rounds, samples, duration);
 }
 
 static const char *field(const json_t *omission, const char *key) {

@@ -5,7 +5,7 @@ import re
 
 from runs import CPUS, DIAL, RunTest, needs_jemalloc, needs_two_cpus
 
-BASIC = ("push-pop,fill,repeat,alloc,bare-malloc,cold,nested,page-edge,reentrant,spike,"
+BASIC = ("push-pop,fill,batch,repeat,alloc,bare-malloc,cold,nested,page-edge,reentrant,spike,"
          "thread-churn")
 
 
@@ -36,7 +36,7 @@ class Figures(RunTest):
         rows = self.measure("--workload", BASIC, "--set", "size=600", "--counting",
                             "plain,atomic,biased", "--impl", "baseline,dedup,guarded,flat",
                             min_time=0.0001)
-        self.assertEqual(len(rows), 11 * 3 * 4 * 2)
+        self.assertEqual(len(rows), 12 * 3 * 4 * 2)
         self.assertEqual({row["status"] for row in rows}, {"ok"})
 
     def test_unmeasured_figures_are_empty(self):

@@ -19,7 +19,38 @@ TEST(null_and_tagged_pointers_pass_through) {
     assert_int_equal(deaths, 2);
 }
 
+TEST(autorelease_all_is_autorelease_on_each) {
+    static void *objects[5000];
+    size_t count = affordable(5000);
+    arpool_token pool = arpool_push();
+    autorelease_items(1);
+    for (size_t i = 0; i < count; i++)
+        objects[i] = item_new(i == 0 ? 'a' : i == count - 1 ? 'z' : 0, NULL);
+    arpool_autorelease_all(objects, count);
+    assert_int_equal(arpool_pending(), 1 + count);
+    arpool_pop(pool);
+    assert_int_equal(deaths, 1 + count);
+    assert_string_equal(obituary, "za");
+}
+
+TEST(autorelease_all_skips_null_and_tagged_pointers_anywhere) {
+    enum { COUNT = 19 };
+    for (size_t odd_one = 0; odd_one < 2 * COUNT; odd_one++) {
+        ARPOOL_SCOPE;
+        void *objects[COUNT];
+        for (size_t i = 0; i < COUNT; i++)
+            objects[i] = i == odd_one / 2 ? (void *)(odd_one % 2 * 0x1235) : item_new(0, NULL);
+        arpool_autorelease_all(objects, COUNT);
+        assert_int_equal(arpool_pending(), COUNT - 1);
+    }
+    assert_int_equal(deaths, 2 * COUNT * (COUNT - 1));
+}
+
 static void meddle_with_self(void *self) {
+    void *selves[32];
+    for (size_t i = 0; i < 32; i++)
+        selves[i] = self;
+    arpool_autorelease_all(selves, 32);
     arpool_release(arpool_retain(self));
     arpool_release(self);
     arpool_autorelease(arpool_retain(self));
