@@ -90,11 +90,9 @@ static void *play(void *argument) {
 }
 
 void stage_play(const trial_terms *terms, const script *steps) {
-    static const unsigned casts[] = {[ON_MAIN_THREAD] = 1,
-                                     [ON_THREADS_IN_TURN] = 2,
-                                     [ON_THREADS_AT_ONCE] = MOST_PLAYERS,
-                                     [ON_ENDING_THREAD] = 1};
-    unsigned cast = casts[steps->stage];
+    unsigned cast = steps->stage == ON_THREADS_AT_ONCE   ? MOST_PLAYERS
+                    : steps->stage == ON_THREADS_IN_TURN ? 2
+                                                         : 1;
     script closed = script_closed(steps);
     pthread_barrier_t start;
     pthread_barrier_init(&start, NULL, cast);

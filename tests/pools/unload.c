@@ -2,6 +2,8 @@
 #include "tests/pools/support/isolated.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static int cleanups;
 
@@ -12,8 +14,10 @@ static void count_cleanup(void *unused) {
 
 static void load_use_and_unload(void) {
     void *module = dlopen(MODULE, RTLD_NOW);
-    if (!module)
-        fail_msg("%s", dlerror());
+    if (!module) {
+        puts(dlerror());
+        exit(1);
+    }
     ((void (*)(void (*)(void *)))dlsym(module, "run_one_and_leave_one"))(count_cleanup);
     assert_int_equal(cleanups % 2, 1);
     dlclose(module);

@@ -55,6 +55,7 @@ TEST(millions_of_entries_and_pools_fit_a_small_stack) {
 
 TEST(a_steady_cycle_allocates_and_locks_nothing_at_any_position) {
     skip_if_sanitized();
+    calls.allocations = calls.locks = 0;
     ARPOOL_SCOPE;
     keep_items();
     for (size_t position = affordable(9000); position > 0; position--) {

@@ -34,7 +34,7 @@ typedef struct {
     size_t allocations, protections, locks;
 } call_counts;
 
-extern __thread call_counts calls;
+extern __thread volatile call_counts calls; /* a compiler assumes that malloc leaves it alone */
 void skip_if_sanitized(void);
 
 #ifdef __cplusplus

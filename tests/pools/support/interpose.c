@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-__thread call_counts calls;
+__thread volatile call_counts calls;
 
 #ifdef SANITIZED
 
