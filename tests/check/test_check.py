@@ -52,7 +52,7 @@ class Check(CommandTest):
     def test_every_shipped_pool_passes(self):
         headings = [line for line in self.poolbench("check").stdout.splitlines()
                     if line[:1].strip()]
-        shipped = sorted(path.stem for path in BUILD.glob("**/poolbench/pools/*.so"))
+        shipped = sorted(path.stem for path in BUILD.glob("lib*/**/poolbench/pools/*.so"))
         self.assertLessEqual({"flat", "protected", "vector", "none"}, set(shipped))
         self.assertEqual([heading.split(",")[0] for heading in headings],
                          [f"{name}: {'not a pool' if name == 'none' else 'passed'}"
