@@ -11,7 +11,7 @@ tracked() {
     git ls-files -z -- "$@"
 }
 
-tracked '*.c' '*.h' '*.cc' '*.m' | xargs -0 clang-format --dry-run --Werror
+tracked '*.c' '*.h' '*.cc' '*.cpp' '*.m' | xargs -0 clang-format --dry-run --Werror
 tracked '*.sh' .ci/run | xargs -0 shellcheck
 tracked '*.py' | xargs -0 flake8
 tracked '*.py' ':!tests' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
@@ -19,7 +19,7 @@ tracked '*.py' ':!tests' | xargs -0 mypy --strict --ignore-missing-imports --cac
 # The workloads are checked through the call binding, which includes them all. A file that only a
 # test compiles borrows the flags of its neighbours.
 {
-    tracked '*.c' '*.cc' '*.m' ':(exclude,glob)workloads/*.c'
+    tracked '*.c' '*.cc' '*.cpp' '*.m' ':(exclude,glob)workloads/*.c'
     printf '%s\0' "$build/workloads/binding.c"
 } | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" --config-file .clang-tidy \
     --extra-arg=-Iimpls/include --extra-arg=-I. 2> >(grep -v 'warnings\? generated' >&2)

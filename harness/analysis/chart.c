@@ -48,7 +48,7 @@ static json_t *finish_panel(const chart *self, const char *title, json_t *series
     size_t places = 0;
     const char *name;
     json_t *series;
-    json_object_foreach(series_by_name, name, series) {
+    json_object_foreach (series_by_name, name, series) {
         json_array_append(all_series, series);
         places = MAX(places, json_array_size(json_object_get(series, "points")));
     }
@@ -74,7 +74,7 @@ void chart_finish(chart *self, json_t *figures) {
     size_t count = 0, per_page = kinds[self->kind].panels_per_page;
     json_t *page = NULL, *series_by_name;
     const char *title;
-    json_object_foreach(panels, title, series_by_name) {
+    json_object_foreach (panels, title, series_by_name) {
         json_t *panel = finish_panel(self, title, series_by_name);
         if (!panel)
             continue;

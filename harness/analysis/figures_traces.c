@@ -37,7 +37,7 @@ static void add_bins(chart *drawn, const char *panel, const json_t *bins) {
 static void add_histogram(json_t *figures, json_t *traces, const char *key, chart drawn) {
     const char *name;
     json_t *trace;
-    json_object_foreach(traces, name, trace) {
+    json_object_foreach (traces, name, trace) {
         add_bins(&drawn, name, json_object_get(trace, key));
     }
     chart_finish(&drawn, figures);
@@ -54,8 +54,8 @@ static void add_coalescing(json_t *figures, json_t *traces) {
     };
     const char *name, *look_back;
     json_t *trace, *share;
-    json_object_foreach(traces, name, trace) {
-        json_object_foreach(json_object_get(trace, "coalesced"), look_back, share) {
+    json_object_foreach (traces, name, trace) {
+        json_object_foreach (json_object_get(trace, "coalesced"), look_back, share) {
             chart_add(&drawn, name, NULL, chart_text(look_back), 100 * json_number_value(share));
         }
     }

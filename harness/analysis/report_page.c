@@ -67,7 +67,7 @@ static void print_run(const json_t *details, FILE *out) {
         table_take_group(facts, g_strdup(*part));
         const char *name;
         json_t *value;
-        json_object_foreach(json_object_get(details, *part), name, value) {
+        json_object_foreach (json_object_get(details, *part), name, value) {
             add_fact(facts, name, value);
         }
     }
