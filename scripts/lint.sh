@@ -14,7 +14,7 @@ tracked() {
 tracked '*.c' '*.h' '*.cc' '*.cpp' '*.m' | xargs -0 clang-format --dry-run --Werror
 tracked '*.sh' .ci/run | xargs -0 shellcheck
 tracked '*.py' | xargs -0 flake8
-tracked '*.py' ':!tests' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
+tracked '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir "$build/mypy"
 
 # The workloads are checked through the call binding, which includes them all. A file that only a
 # test compiles borrows the flags of its neighbours.

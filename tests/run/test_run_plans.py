@@ -105,7 +105,8 @@ class Suites(RunTest):
         self.assertIn("2 scenarios", expected)
         lines = self.CLEAN.splitlines()
         for text in ("\ufeff" + self.CLEAN, self.CLEAN.replace("\n", "\r\n"), self.CLEAN.upper(),
-                     self.CLEAN.replace("\n", "\r"), "My suite\n\n" + self.CLEAN, self.CLEAN.strip(),
+                     self.CLEAN.replace("\n", "\r"), "My suite\n\n" + self.CLEAN,
+                     self.CLEAN.strip(),
                      self.CLEAN.replace(",", ";").replace(".", ","),
                      self.CLEAN.replace(" ", "\t"), self.CLEAN.replace("\n", "  # why\n"),
                      "".join(f'"{line}";;\n' for line in lines),
