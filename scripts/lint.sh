@@ -16,11 +16,28 @@ tracked '*.sh' .ci/run | xargs -0 shellcheck
 tracked '*.py' | xargs -0 flake8
 tracked '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir "$build/mypy"
 
-# The workloads are checked through the call binding, which includes them all. A file that only a
-# test compiles borrows the flags of its neighbours.
+tidy() {
+    xargs -0 -P "$(nproc)" -I FILE clang-tidy --quiet --config-file .clang-tidy FILE "$@" \
+        2> >(grep -v ' generated\.$' >&2)
+}
+
+# What tests and scripts compile for themselves is not in the build's database.
+by_hand=(docs/examples/ tests/objc/programs/ tests/trace/subject/ workloads/compiled/)
+without_arc=(tests/objc/programs/{manual,mixed}.m)
+on_gnustep=tests/trace/subject/on_gnustep.m
+flags=(-Wall -Wextra -I. -Iimpls/include -D_GNU_SOURCE -fblocks '-DBLOCK_HEADER="arpool/block.h"'
+    -fobjc-runtime=gnustep-1.9)
+
+# The workloads are checked through the bindings, which include them all.
 {
-    tracked '*.c' '*.cc' '*.cpp' '*.m' ':(exclude,glob)workloads/*.c'
+    tracked '*.c' '*.cc' '*.cpp' ':(exclude,glob)workloads/*.c' "${by_hand[@]/#/:!}"
     printf '%s\0' "$build/workloads/binding.c"
-} | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" --config-file .clang-tidy \
-    --extra-arg=-Iimpls/include --extra-arg=-I. 2> >(grep -v 'warnings\? generated' >&2)
+} | tidy -p "$build"
+tracked "${by_hand[@]/%/*.c}" "${by_hand[@]/%/*.cpp}" | tidy -- "${flags[@]}"
+# The analyzer does not know that ARC frees what arpool_new allocates.
+tracked '*.m' "${without_arc[@]/#/:!}" ":!$on_gnustep" |
+    tidy --checks=-clang-analyzer-unix.Malloc -- "${flags[@]}" -fobjc-arc
+tracked "${without_arc[@]}" | tidy -- "${flags[@]}"
+tracked "$on_gnustep" |
+    tidy -- -isystem /usr/include/GNUstep -idirafter "$(gcc -print-file-name=include)"
 echo "The linters found nothing."

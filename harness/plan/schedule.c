@@ -6,7 +6,7 @@
 void round_order(guint *order, guint contenders, int round, uint32_t seed) {
     guint step = (guint)round % (2 * contenders);
     g_autoptr(GRand) random = g_rand_new_with_seed_array((guint32[]){seed, (guint)round - step}, 2);
-    g_autofree guint *shuffled = g_new0(guint, contenders);
+    guint *shuffled = g_new0(guint, contenders);
     for (guint i = 0; i < contenders; i++) {
         guint other = (guint)g_rand_int_range(random, 0, (gint32)i + 1);
         shuffled[i] = shuffled[other];
@@ -22,6 +22,7 @@ void round_order(guint *order, guint contenders, int round, uint32_t seed) {
     for (guint place = 0; place < contenders; place++)
         order[step % 2 ? contenders - 1 - place : place] =
             shuffled[(place + step / 2) % contenders];
+    g_free(shuffled);
 }
 
 /* A pool that calls itself slow is so from system calls, and those hold up other threads' too. */

@@ -18,15 +18,16 @@ size_t arpool_count_pending(const arpool_plugin *pool) {
 }
 
 static void print_object(FILE *out, const arpool_object *object) {
-    const site_box *box = arpool_class_of(object) == &site_box_class ? (void *)object : NULL;
-    if (box)
+    const site_box *box = (const site_box *)object;
+    bool has_site = arpool_class_of(object) == &site_box_class;
+    if (has_site)
         object = box->object;
     if (arpool_class_of(object) == &cleanup_box_class)
         fprintf(out, "%p  cleanup", ((const cleanup_box *)object)->pointer);
     else
         fprintf(out, "%p  %s  count %zu", (void *)object, object_class_name(object),
                 arpool_retain_count(object));
-    if (box)
+    if (has_site)
         fprintf(out, "  from %s", site_describe(box->site).text);
 }
 

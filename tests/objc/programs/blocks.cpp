@@ -38,6 +38,7 @@ void kinds() {
 void make_counters(action *up, action *read) {
     __block int count = 10;
     int *before = &count;
+    // NOLINTNEXTLINE(bugprone-macro-repeated-side-effects): the repeat is inside __typeof__
     *up = Block_copy(^{
       return ++count;
     });

@@ -11,9 +11,9 @@ __attribute__((noinline)) static id make(void) {
 int main(void) {
     @autoreleasepool {
         id claimed = make();
-        __autoreleasing id once = claimed;
-        __autoreleasing id twice = claimed;
-        __autoreleasing id other = make();
+        __attribute__((unused)) __autoreleasing id once = claimed;
+        __attribute__((unused)) __autoreleasing id twice = claimed;
+        __attribute__((unused)) __autoreleasing id other = make();
         printf("%zu\n", arpool_pending());
     }
 }

@@ -4,9 +4,9 @@
  * no test of its own.
  *
  * A token is a serial number, not an address. The thread keeps the top pool's token, and each
- * boundary holds the token of the pool beneath. So one comparison proves a token good, no token is
- * ever issued twice, and the drain needs no end pointer: every slot that is not an object has its
- * lowest bit set, and that includes the one under each chunk.
+ * boundary holds the token of the pool beneath. So one comparison proves a token good, a stale
+ * token matches no newer pool, and the drain needs no end pointer: every slot that is not an object
+ * has its lowest bit set, and that includes the one under each chunk.
  *
  * The drain keeps the cursor in a register while it only decrements. Anything that can run user
  * code is left to flat/drain.c.
