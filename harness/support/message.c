@@ -20,7 +20,9 @@ void refuse(const char *format, ...) {
     va_start(arguments, format);
     say_list(format, arguments);
     va_end(arguments);
-    exit(EXIT_BAD_INPUT);
+    /* Not exit: nothing needs tidying, and a leak checker would change the status. */
+    fflush(NULL);
+    _Exit(EXIT_BAD_INPUT);
 }
 
 /* Whether at most `edits` insertions, deletions and substitutions turn one name into the other. */

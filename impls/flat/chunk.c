@@ -77,15 +77,28 @@ bool chunk_step_down(void) {
     return true;
 }
 
-uintptr_t *arpool_flat_make_room(size_t slots) {
+uintptr_t *chunks_make_room(size_t slots) {
     if (!chunk_hot() || (size_t)(chunk_hot()->end - arpool_flat_thread.cursor) < slots)
         chunk_step_up();
     return arpool_flat_thread.cursor;
 }
 
+void arpool_flat_add_slow(uintptr_t slot) {
+    uintptr_t *cursor = chunks_make_room(1);
+    *cursor = slot;
+    arpool_flat_thread.cursor = cursor + 1;
+}
+
+/* The pair is never split between chunks. */
+void arpool_flat_defer_slow(uintptr_t argument, uintptr_t cleanup) {
+    chunks_make_room(2);
+    arpool_flat_add_slow(argument);
+    arpool_flat_add_slow(cleanup);
+}
+
 void arpool_flat_add_all(void *const *objects, size_t count) {
     while (count) {
-        uintptr_t *cursor = arpool_flat_make_room(1);
+        uintptr_t *cursor = chunks_make_room(1);
         size_t room = (size_t)(chunk_hot()->end - cursor), taken = count < room ? count : room;
         arpool_flat_thread.cursor = mempcpy(cursor, objects, taken * sizeof *objects);
         objects += taken;

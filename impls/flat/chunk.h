@@ -47,6 +47,9 @@ void chunk_step_up(void);
 /* Leaves the hot chunk, which is empty. False if it is the first. */
 bool chunk_step_down(void);
 
+/* Returns the cursor, with room for `slots` more. */
+uintptr_t *chunks_make_room(size_t slots);
+
 size_t chunks_slots_in_use(void);
 size_t chunks_bytes_held(void);
 void chunks_free_all(void);

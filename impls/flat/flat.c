@@ -9,7 +9,7 @@ static uintptr_t as_issued(uintptr_t pool) {
 void *arpool_flat_push_slow(void) {
     if (debug_modes & DEBUG_PAGE_PER_POOL)
         chunk_step_up();
-    return (void *)as_issued((uintptr_t)arpool_flat_open(arpool_flat_make_room(1)));
+    return (void *)as_issued((uintptr_t)arpool_flat_open(chunks_make_room(1)));
 }
 
 static token_fault diagnose(uintptr_t token) {

@@ -45,30 +45,39 @@ ARPOOL_API void arpool_flat_pop_slow(void *token);
 ARPOOL_API void arpool_flat_drain(void *token);
 ARPOOL_API void arpool_flat_add_all(void *const *objects, size_t count);
 #define arpool_impl_add_all arpool_flat_add_all
+ARPOOL_API void arpool_flat_add_slow(uintptr_t slot);
+ARPOOL_API void arpool_flat_defer_slow(uintptr_t argument, uintptr_t cleanup);
 
-/* Returns a cursor with room for `slots` more. */
-ARPOOL_API uintptr_t *arpool_flat_make_room(size_t slots);
-
-ARPOOL_INLINE uintptr_t *arpool_flat_reserve(size_t slots) {
-    uintptr_t *cursor = arpool_flat_thread.cursor;
-    if (ARPOOL_UNLIKELY((uintptr_t)(cursor + slots - 1) >= (uintptr_t)arpool_flat_thread.limit))
-        cursor = arpool_flat_make_room(slots);
-    arpool_flat_thread.cursor = cursor + slots;
-    return cursor;
+/* Each slow path is a tail call, so that a fast path behind a function pointer needs no frame. */
+ARPOOL_INLINE void arpool_flat_add(uintptr_t slot) {
+    arpool_flat_state *self = &arpool_flat_thread;
+    uintptr_t *cursor = self->cursor;
+    if (ARPOOL_UNLIKELY((uintptr_t)cursor >= (uintptr_t)self->limit)) {
+        arpool_flat_add_slow(slot);
+        return;
+    }
+    *cursor = slot;
+    self->cursor = cursor + 1;
 }
 
 static inline void arpool_impl_add(void *object) {
-    *arpool_flat_reserve(1) = (uintptr_t)object;
-}
-
-static inline void arpool_impl_defer(void *pointer, void (*cleanup)(void *)) {
-    uintptr_t *slots = arpool_flat_reserve(2);
-    slots[0] = (uintptr_t)pointer;
-    slots[1] = (uintptr_t)cleanup << 3 | ARPOOL_FLAT_CLEANUP;
+    arpool_flat_add((uintptr_t)object);
 }
 
 static inline void arpool_impl_offer(void *object) {
-    *arpool_flat_reserve(1) = (uintptr_t)object | ARPOOL_FLAT_OFFERED;
+    arpool_flat_add((uintptr_t)object | ARPOOL_FLAT_OFFERED);
+}
+
+static inline void arpool_impl_defer(void *pointer, void (*function)(void *)) {
+    arpool_flat_state *self = &arpool_flat_thread;
+    uintptr_t *cursor = self->cursor, cleanup = (uintptr_t)function << 3 | ARPOOL_FLAT_CLEANUP;
+    if (ARPOOL_UNLIKELY((uintptr_t)cursor + sizeof *cursor >= (uintptr_t)self->limit)) {
+        arpool_flat_defer_slow((uintptr_t)pointer, cleanup);
+        return;
+    }
+    cursor[0] = (uintptr_t)pointer;
+    cursor[1] = cleanup;
+    self->cursor = cursor + 2;
 }
 
 static inline bool arpool_impl_claim(void *object) {
@@ -88,8 +97,9 @@ ARPOOL_INLINE void *arpool_flat_open(uintptr_t *cursor) {
 }
 
 static inline void *arpool_impl_push(void) {
-    uintptr_t *cursor = arpool_flat_thread.cursor;
-    if (ARPOOL_UNLIKELY((uintptr_t)cursor >= (uintptr_t)arpool_flat_thread.limit))
+    arpool_flat_state *self = &arpool_flat_thread;
+    uintptr_t *cursor = self->cursor;
+    if (ARPOOL_UNLIKELY((uintptr_t)cursor >= (uintptr_t)self->limit))
         return arpool_flat_push_slow();
     return arpool_flat_open(cursor);
 }
