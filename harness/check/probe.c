@@ -9,7 +9,8 @@ static void probe_dealloc(void *object) {
     if (!self->on_death)
         trial_fail(FAULT_EXTRA, "an object that others still hold was destroyed");
     self->dead = true;
-    self->base.refs = SPARE_REFERENCES; /* a dying object would ignore a further release */
+    self->base.refs = ARPOOL_REFS_LAST_PLAIN; /* a dying object would ignore a further release */
+    arpool_retain_by(self, SPARE_REFERENCES - 1);
     self->on_death(self);
 }
 

@@ -12,7 +12,7 @@ ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
     /* Acquire: the writes of those who released before must be visible to a sole owner. */
     uint64_t refs = __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE);
     uintptr_t *newest = (*cursor)--;
-    if (refs == 1)
+    if (refs == ARPOOL_REFS_LAST_PLAIN)
         return true;
     if (!arpool_refs_are_shared(refs))
         return arpool_count_drop(object);

@@ -27,6 +27,8 @@ __attribute__((no_sanitize_thread)) size_t arpool_retain_count(const void *objec
     if (!arpool_is_object(object))
         return 0;
     uint64_t refs = arpool_refs(object), count = refs & ARPOOL_REFS_COUNT;
+    if (!(refs & ARPOOL_REFS_ATOMIC))
+        return count + 1;
     if (refs & ARPOOL_REFS_BIASED)
         count += arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO;
     return count - !!(refs & ARPOOL_REFS_QUEUED); /* a posted reference is already given up */

@@ -62,7 +62,8 @@ ARPOOL_INLINE void *arpool_new_counted(const arpool_class *cls, arpool_counting 
     arpool_object *object =
         counting == ARPOOL_BIASED
             ? arpool_allocate_biased(cls)
-            : arpool_allocate(cls, counting == ARPOOL_PLAIN ? 1 : ARPOOL_REFS_ATOMIC | 1);
+            : arpool_allocate(cls, counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN
+                                                            : ARPOOL_REFS_ATOMIC | 1);
     memset(object + 1, 0, size - sizeof *object);
     return object;
 }

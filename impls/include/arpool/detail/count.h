@@ -1,6 +1,6 @@
 /* The reference count: one word, whose top bits say how to count.
  *
- *   plain    the count itself, so the word is positive and one comparison picks the fast path
+ *   plain    the count less one, so the sign after a decrement picks the fast path
  *   atomic   ATOMIC | count
  *   biased   ATOMIC | BIASED | (BIAS_ZERO + the other threads' count, which can be negative);
  *            the owner's count lies in front of the object. See object/biased.c.
@@ -10,6 +10,7 @@
 
 #include <arpool/detail/thread.h>
 
+#define ARPOOL_REFS_LAST_PLAIN 0
 #define ARPOOL_REFS_ATOMIC (UINT64_C(1) << 63)
 #define ARPOOL_REFS_BIASED (UINT64_C(1) << 62)
 #define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* in its owner's inbox, or on the way there */
@@ -65,7 +66,8 @@ ARPOOL_API void arpool_destroy(arpool_object *object);
 ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
     uint64_t refs = arpool_refs(object), count;
     if (ARPOOL_LIKELY(!(refs & ARPOOL_REFS_ATOMIC))) {
-        count = object->refs = refs + more;
+        object->refs = refs + more;
+        count = refs + more + 1;
     } else if (arpool_biased_to_me(object, refs)) {
         count = arpool_bias_of(object)->count += more;
     } else if (!(refs & ARPOOL_REFS_DYING)) {
@@ -82,9 +84,9 @@ ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
 
 /* Gives up a reference if the count is plain and it is not the last. */
 ARPOOL_INLINE bool arpool_count_try_drop(arpool_object *object, uint64_t refs) {
-    if (ARPOOL_UNLIKELY((int64_t)refs <= 1))
+    if (ARPOOL_UNLIKELY((int64_t)--refs < 0))
         return false;
-    object->refs = refs - 1;
+    object->refs = refs;
     return true;
 }
 
@@ -114,7 +116,8 @@ ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
     if (arpool_count_try_drop(object, refs))
         return false;
     if (!(refs & ARPOOL_REFS_BIASED))
-        return refs == 1 || (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, 1) == 1);
+        return refs == ARPOOL_REFS_LAST_PLAIN ||
+               (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, 1) == 1);
     return arpool_count_drop_biased(object, 1);
 }
 
