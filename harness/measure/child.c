@@ -1,5 +1,6 @@
 #include "harness/measure/child.h"
 
+#include "harness/measure/tls.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
 
@@ -38,8 +39,9 @@ static GStrv child_environment(const child_job *job) {
         if (g_str_has_prefix(*name, "BENCHMARK_"))
             environment = g_environ_unsetenv(environment, *name);
     const char *tunables = g_getenv("GLIBC_TUNABLES");
-    g_autofree char *with_tls = g_strjoin(
-        ":", "glibc.rtld.optional_static_tls=" G_STRINGIFY(CHILD_SPARE_TLS), tunables, NULL);
+    g_autofree char *with_tls =
+        g_strdup_printf("%s%sglibc.rtld.optional_static_tls=%zu", tunables ?: "",
+                        tunables ? ":" : "", tls_room_for(job->pool_path));
     return g_environ_setenv(environment, "GLIBC_TUNABLES", with_tls, TRUE);
 }
 

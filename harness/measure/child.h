@@ -6,9 +6,6 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* Static thread-local storage set aside for pools. glibc takes it out of every thread's stack. */
-#define CHILD_SPARE_TLS 65536
-
 typedef struct {
     const char *command;
     const char *pool_path, *pool_settings;

@@ -1,5 +1,7 @@
 #include "harness/measure/module.h"
 
+#include "harness/measure/tls.h"
+
 #include <dlfcn.h>
 
 enum { LONGEST_NAME = 100 };
@@ -48,6 +50,7 @@ static void configure(const arpool_plugin *pool, const char *settings) {
 }
 
 pool_module module_open(const child_job *job) {
+    tls_grow_stacks(job->pool_path);
     void *library = dlopen(job->pool_path, RTLD_NOW);
     if (!library)
         child_fail("it cannot be loaded: %s", dlerror());

@@ -112,7 +112,9 @@ static char *locate(const char *name) {
 void suite_read(suite *self, const char *name_or_path) {
     g_autofree char *path = locate(name_or_path);
     g_autofree char *text = text_read(path);
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", text, 0, 0);
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u00a0", " ", 0); /* no-break spaces come with text from the web */
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", plain->str, 0, 0);
     parser state = {.suite = self};
     for (size_t i = 0; lines[i]; i++) {
         g_autofree char *place = g_strdup_printf("%s:%zu", path, i + 1);

@@ -108,7 +108,8 @@ class Suites(RunTest):
                      self.CLEAN.replace("\n", "\r"), "My suite\n\n" + self.CLEAN,
                      self.CLEAN.strip(),
                      self.CLEAN.replace(",", ";").replace(".", ","),
-                     self.CLEAN.replace(" ", "\t"), self.CLEAN.replace("\n", "  # why\n"),
+                     self.CLEAN.replace(" ", "\t"), self.CLEAN.replace(" ", "\xa0"),
+                     self.CLEAN.replace("\n", "  # why\n"),
                      "".join(f'"{line}";;\n' for line in lines),
                      self.CLEAN + "\ufeff[suite]\nformat = 1\n[fill]\nsize = 16\nthreads = 1\n"):
             with self.subTest(text):

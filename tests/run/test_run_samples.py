@@ -3,6 +3,7 @@ import json
 import os
 import re
 
+from driver import BUILD
 from runs import CPUS, DIAL, RunTest, needs_jemalloc, needs_two_cpus
 
 BASIC = ("push-pop,fill,batch,repeat,alloc,bare-malloc,cold,nested,page-edge,reentrant,spike,"
@@ -38,6 +39,11 @@ class Figures(RunTest):
                             min_time=0.0001)
         self.assertEqual(len(rows), 12 * 3 * 4 * 2)
         self.assertEqual({row["status"] for row in rows}, {"ok"})
+
+    def test_a_pool_may_have_large_thread_local_arrays(self):
+        [row] = self.measure("--plugin", BUILD / "tests/run/big_tls.so", "--impl", "big",
+                             "--workload", "fill")
+        self.assertEqual(row["status"], "ok")
 
     def test_unmeasured_figures_are_empty(self):
         [row] = self.measure("--workload", "fill", "--impl", "flat", "--binding", "call")
