@@ -2,8 +2,10 @@
 #include "harness/support/message.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 extern const command compare_command, plot_command;
 extern const command record_command, inspect_command;
@@ -52,7 +54,16 @@ static int dispatch(int argc, char **argv) {
     refuse("%s", describe_unknown("command", argv[0], names));
 }
 
+/* A results file must not take a closed stream's number, and with it the messages. Writing to the
+ * stand-in still fails, and a recorded program still finds the stream closed. */
+static void reserve_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
 int main(int argc, char **argv) {
+    reserve_closed_streams();
     setlocale(LC_CTYPE, ""); /* characters only: numbers keep their decimal point */
     if (argc < 2) {
         print_usage(stderr);

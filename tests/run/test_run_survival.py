@@ -1,4 +1,5 @@
 """Results outlive interruptions, and runs can be split."""
+import os
 import pathlib
 import resource
 import signal
@@ -73,6 +74,12 @@ class Survival(RunTest):
                                        if "take-sample" in command_line(pid)])
         run.kill()
         self.assertTrue(wait_until(lambda: not command_line(sample)))
+
+    def test_closed_streams_leave_the_results_clean(self):
+        for closed in ([2], [0, 2]):
+            rows = self.measure("--workload", "fill", "--impl", "flat",
+                                preexec_fn=lambda: [os.close(stream) for stream in closed])
+            self.assertEqual([row["status"] for row in rows], ["ok", "ok"])
 
     def test_nothing_is_overwritten(self):
         for name in ("out.json", "out.csv"):
