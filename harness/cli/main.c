@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -64,7 +65,8 @@ static void reserve_closed_streams(void) {
 
 int main(int argc, char **argv) {
     reserve_closed_streams();
-    setlocale(LC_CTYPE, ""); /* characters only: numbers keep their decimal point */
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, children's exit statuses are lost */
+    setlocale(LC_CTYPE, "");  /* characters only: numbers keep their decimal point */
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;

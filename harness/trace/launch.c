@@ -57,7 +57,6 @@ static sigset_t prepare_forwarding(void) {
 /* Not g_spawn, which resets signals that the user chose to ignore. */
 int run_recorded(char **arguments, const char *spool_path, finished_program *program) {
     g_auto(GStrv) environment = recording_environment(spool_path);
-    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the exit status is lost */
     sigset_t mask = prepare_forwarding();
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);

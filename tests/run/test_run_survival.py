@@ -81,6 +81,11 @@ class Survival(RunTest):
                                 preexec_fn=lambda: [os.close(stream) for stream in closed])
             self.assertEqual([row["status"] for row in rows], ["ok", "ok"])
 
+    def test_a_parent_that_ignores_its_children(self):
+        rows = self.measure(*DIAL, "--impl", "dial,dial:fault=1", "--workload", "fill", status=1,
+                            preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+        self.assertEqual([row["status"] for row in rows], ["ok", "crashed: SIGABRT"])
+
     def test_nothing_is_overwritten(self):
         for name in ("out.json", "out.csv"):
             (self.folder / name).write_text("mine")
