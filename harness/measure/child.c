@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 /* The reply has a descriptor of its own, so that a pool may print what it likes. */
@@ -76,17 +77,26 @@ static GPid spawn(const child_job *job, channel *reply, channel *output) {
     return child;
 }
 
-/* Reads both until the child has closed them. False if the time ran out first. */
-static bool collect(channel *channels[2], double deadline) {
-    struct pollfd watched[] = {{channels[0]->ends[0], POLLIN, 0},
-                               {channels[1]->ends[0], POLLIN, 0}};
+/* Reads both until the process has ended and they are empty: one that it forked may hold them open
+ * for longer. False if the time ran out first. */
+static bool collect(channel *channels[2], int process, double deadline) {
+    struct pollfd watched[] = {
+        {channels[0]->ends[0], POLLIN, 0}, {channels[1]->ends[0], POLLIN, 0}, {process, POLLIN, 0}};
+    bool ended = false;
     /* One look after the deadline, in case it was poolbench that was suspended. */
-    for (int late_looks = 0; watched[0].fd >= 0 || watched[1].fd >= 0;) {
+    for (int late_looks = 0; watched[0].fd >= 0 || watched[1].fd >= 0 || watched[2].fd >= 0;) {
         double left = deadline - seconds_now();
         if (left <= 0 && late_looks++ > MOST_OUTPUT / PIPE_BUF)
             return false;
-        if (poll(watched, 2, (int)CLAMP(ceil(left * 1000), 0, INT_MAX)) <= 0)
+        int ready = poll(watched, 3, ended ? 0 : (int)CLAMP(ceil(left * 1000), 0, INT_MAX));
+        if (ready == 0 && ended)
+            break;
+        if (ready <= 0)
             continue;
+        if (watched[2].revents) {
+            ended = true;
+            watched[2].fd = -1;
+        }
         for (int i = 0; i < 2; i++) {
             if (!watched[i].revents)
                 continue;
@@ -130,7 +140,10 @@ child_result child_run(const child_job *job) {
     channel reply = channel_open(MOST_REPLY), output = channel_open(MOST_OUTPUT);
     GPid child = spawn(job, &reply, &output);
     child_result result = {0};
-    result.timed_out = !collect((channel *[]){&reply, &output}, seconds_now() + job->timeout);
+    int process = (int)syscall(SYS_pidfd_open, child, 0);
+    result.timed_out =
+        !collect((channel *[]){&reply, &output}, process, seconds_now() + job->timeout);
+    close(process);
 
     int status;
     kill(-child, SIGKILL); /* an exiting process keeps its own status */

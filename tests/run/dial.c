@@ -15,7 +15,15 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FAULT_CRASH = 1, FAULT_HANG, FAULT_LEAK, FAULT_DOUBLE_RELEASE, FAULT_EXIT, FAULT_CHATTER };
+enum {
+    FAULT_CRASH = 1,
+    FAULT_HANG,
+    FAULT_LEAK,
+    FAULT_DOUBLE_RELEASE,
+    FAULT_EXIT,
+    FAULT_CHATTER,
+    FAULT_FORK
+};
 
 static long wait_ns, work, pause_ns, fault;
 
@@ -111,11 +119,19 @@ static const char *configure(const char *setting, long value) {
     return NULL;
 }
 
+static void process_start(void) {
+    if (fault == FAULT_FORK && fork() == 0) {
+        sleep(60);
+        _exit(0);
+    }
+}
+
 const arpool_plugin arpool_plugin_entry = {.abi = ARPOOL_PLUGIN_ABI,
                                            .name = "dial",
                                            .push = push,
                                            .autorelease = autorelease,
                                            .pop = pop,
+                                           .process_start = process_start,
                                            .thread_end = thread_end,
                                            .bytes_held = bytes_held,
                                            .configure = configure};

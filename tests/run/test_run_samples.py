@@ -140,6 +140,10 @@ class Failures(RunTest):
     def test_silent_exit(self):
         self.check_fault(5, "^failed: exited early")
 
+    def test_a_process_that_a_pool_forks_is_not_waited_for(self):
+        [row] = self.measure(*DIAL, "--impl", "dial:fault=7", "--workload", "fill", "--timeout", 20)
+        self.assertEqual(row["status"], "ok")
+
     def test_what_a_pool_prints_is_not_a_result(self):
         [row] = self.measure(*DIAL, "--impl", "dial:fault=6", "--workload", "fill")
         self.assertEqual(row["status"], "ok")
