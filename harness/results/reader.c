@@ -92,9 +92,11 @@ static double read_number(const result_reader *reader, const record *record, int
                         : "not a number");
     if (number < 0)
         refuse_cell(record, column, "which is negative");
-    if (result_columns[column].kind == COLUMN_ORDINAL &&
-        !(number >= 1 && number <= G_MAXINT && number == (int)number))
+    bool whole = number <= G_MAXINT && number == (int)number;
+    if (result_columns[column].kind == COLUMN_ORDINAL && !(whole && number >= 1))
         refuse_cell(record, column, "not a whole number from 1");
+    if (result_columns[column].kind == COLUMN_INDEX && !whole)
+        refuse_cell(record, column, "not a whole number");
     if (result_columns[column].offset == offsetof(result_row, format) && number > RESULT_FORMAT)
         refuse_cell(record, column, "from a later release; read it with that poolbench");
     return number;

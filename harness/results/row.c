@@ -17,7 +17,7 @@ const result_column result_columns[RESULT_COLUMNS] = {
     COLUMN(allocator, KEYWORD),
     COLUMN(threads, ORDINAL),
     COLUMN(cpus, LIST),
-    COLUMN(round, ORDINAL),
+    COLUMN(round, INDEX),
     COLUMN(status, NAME),
     COLUMN(ops, NUMBER),
     COLUMN(seconds, NUMBER),

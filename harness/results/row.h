@@ -35,6 +35,7 @@ typedef enum {
     COLUMN_NAME,    /* anyone's text: keeps its spelling, matches in any letter case */
     COLUMN_LIST,    /* numbers separated by spaces */
     COLUMN_ORDINAL, /* a whole number from 1, never empty */
+    COLUMN_INDEX,   /* the same from 0 */
     COLUMN_NUMBER,
 } column_kind;
 

@@ -32,6 +32,11 @@ class Compare(CommandTest):
                 for row in samples({"baseline": 1.03, "flat": 1})]
         self.assert_fields(self.records(rows)["flat/call"], speedup="1.03", verdict="faster")
 
+    def test_rounds_may_count_from_zero(self):
+        rows = list(samples({"baseline": 2, "flat": 1}))
+        self.assertEqual(self.records([{**row, "round": row["round"] - 1} for row in rows]),
+                         self.records(rows))
+
     def test_rounds_needed_grow_with_the_table(self):
         two = self.records(samples({"a": 2, "b": 1}, rounds=6))
         three = self.records(samples({"a": 2, "b": 1, "c": 1}, rounds=6))
