@@ -143,7 +143,8 @@ static void add_plugins_unless_named(const pool_catalog *catalog, GPtrArray *cho
 GPtrArray *catalog_select(pool_catalog *catalog, const char *list, const char *origin,
                           GPtrArray *unbuilt) {
     GPtrArray *chosen = g_ptr_array_new();
-    g_auto(GStrv) names = list ? list_split(list, ",;\t", origin) : NULL;
+    /* A plug-in's own name may hold a comma. */
+    g_auto(GStrv) names = list ? list_split(list, find(catalog, list) ? "" : ",;\t", origin) : NULL;
     for (char **name = names; name && *name; name++) {
         if (g_ascii_strcasecmp(*name, "all") == 0)
             for (char **each = catalog->shipped; *each; each++)

@@ -15,6 +15,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef NAME
+#define NAME "dial"
+#endif
+
 enum {
     FAULT_CRASH = 1,
     FAULT_HANG,
@@ -127,7 +131,7 @@ static void process_start(void) {
 }
 
 const arpool_plugin arpool_plugin_entry = {.abi = ARPOOL_PLUGIN_ABI,
-                                           .name = "dial",
+                                           .name = NAME,
                                            .push = push,
                                            .autorelease = autorelease,
                                            .pop = pop,

@@ -144,6 +144,11 @@ class Failures(RunTest):
         [row] = self.measure(*DIAL, "--impl", "dial:fault=7", "--workload", "fill", "--timeout", 20)
         self.assertEqual(row["status"], "ok")
 
+    def test_a_comma_in_a_name(self):
+        [row] = self.measure("--plugin", BUILD / "tests/run/comma.so", "--impl", "dial, mark 2",
+                             "--workload", "fill")
+        self.assertEqual((row["impl"], row["status"]), ("dial, mark 2", "ok"))
+
     def test_what_a_pool_prints_is_not_a_result(self):
         [row] = self.measure(*DIAL, "--impl", "dial:fault=6", "--workload", "fill")
         self.assertEqual(row["status"], "ok")
