@@ -112,6 +112,30 @@ static char *command_line(const GPtrArray *arguments, uint32_t seed) {
     return g_string_free(line, FALSE);
 }
 
+static const char *value_of(const char *option, char **words, guint count) {
+    for (guint i = 1; i < count; i++)
+        if (g_str_equal(words[i - 1], option))
+            return words[i];
+    return "left at the default";
+}
+
+/* The rows do not say how they were pinned or for how long they ran, but the first command does. */
+static void require_same_method(const char *path, const json_t *earlier,
+                                const GPtrArray *arguments) {
+    static const char *const options[] = {"--pin", "--min-time"};
+    g_auto(GStrv) first = NULL;
+    if (!g_shell_parse_argv(details_text(earlier, "command"), NULL, &first, NULL))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        const char *then = value_of(options[i], first, g_strv_length(first)),
+                   *now = value_of(options[i], (char **)arguments->pdata, arguments->len);
+        if (!g_str_equal(then, now))
+            refuse("cannot resume %s: its %s was %s, and this command's is %s. To repeat the first "
+                   "command, give only --out and --resume.",
+                   path, options[i], then, now);
+    }
+}
+
 static void write_details(const journal *self, const char *path, const plan *plan,
                           const GPtrArray *arguments) {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -146,12 +170,14 @@ journal *journal_open(const char *path, bool wants_resume, plan *plan, const GPt
                details);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         refuse("cannot make the folder %s: %s", folder, g_strerror(errno));
-    if (wants_resume && exists)
+    json_auto_t *earlier = wants_resume ? details_read(path) : NULL;
+    if (wants_resume && exists) {
+        require_same_method(path, earlier, arguments);
         resume(self, plan);
-    else
+    } else {
         self->writer = result_writer_create(path);
+    }
 
-    json_auto_t *earlier = details_read(path);
     if (!self->run)
         self->run =
             *details_text(earlier, "run") ? g_strdup(details_text(earlier, "run")) : new_run_id();

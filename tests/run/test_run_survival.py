@@ -95,8 +95,18 @@ class Survival(RunTest):
             (self.folder / name).unlink()
 
     def test_another_command_cannot_resume(self):
-        self.measure("--workload", "alloc", "--impl", "flat")
+        self.measure("--workload", "alloc", "--impl", "flat", min_time=0.002)
         self.assert_refused("does not run", *WORDS, "--resume")
+
+    def test_a_run_keeps_its_pinning_and_sample_time(self):
+        words = ("--workload", "alloc", "--impl", "flat")
+        rows = self.measure(*words, min_time=0.001)
+        again = ("run", *words, "--rounds", 2, "--out", "out.csv", "--resume", "--min-time")
+        self.assert_refused("--min-time was 0.001", *again, 0.002)
+        self.assert_refused("--pin", *again, 0.001, "--pin", "none")
+        self.assertEqual(self.rows(), rows)
+        self.poolbench(*again, 0.001)
+        self.assertEqual(len(self.rows()), 2 * len(rows))
 
     def test_shards_under_gnu_parallel(self):
         self.command("parallel", "--will-cite", "-j1", POOLBENCH, *WORDS[:-1], "part{}.csv",
