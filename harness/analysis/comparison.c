@@ -107,7 +107,8 @@ verdict verdict_of(const contender *self) {
 char *reason_of(const comparison *self, const contender *subject) {
     const contender *baseline = subject->scenario->baseline;
     if (!subject->typical)
-        return g_strdup_printf("failed: %s", subject->failure);
+        return g_strconcat(
+            g_str_has_prefix(subject->failure, "failed") ? "" : "failed: ", subject->failure, NULL);
     if (is_floor(subject->impl))
         return g_strdup("the floor, not a pool");
     if (subject == baseline)

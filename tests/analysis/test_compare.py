@@ -82,6 +82,10 @@ class Compare(CommandTest):
                          "Warning: a busy machine"):
             self.assertRegex(text, expected)
 
+    def test_failed_is_said_once(self):
+        rows = [{**failed(row), "status": "failed: a leak"} for row in samples({"mine": 1})]
+        self.assert_fields(self.records(rows)["mine/call"], reason="failed: a leak")
+
     def test_optional_figures_are_shown(self):
         rows = samples({"flat": 4}, more=extras, threads=2, thread_shares="0.75 0.25")
         text = self.compare(rows, columns=ALL_COLUMNS)
