@@ -29,8 +29,8 @@ typedef struct {
 
 static void parse(int argc, char **argv, run_options *options, plan_words *words) {
     const GOptionEntry others[] = {
-        {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->workloads, "Workloads", "a,b"},
-        {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &words->parameters,
+        {"workload", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->workloads, "Workloads", "a,b"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->parameters,
          "A workload parameter's values", "size=1,16"},
         {"trace", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->traces, "Replay a recorded program",
          "FILE"},
@@ -39,7 +39,7 @@ static void parse(int argc, char **argv, run_options *options, plan_words *words
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &options->out,
          "Where the rows go (default: a new file in results/)", "FILE.csv"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume, "Complete the run in --out", NULL},
-        {"shard", 0, 0, G_OPTION_ARG_STRING, &options->shard,
+        {"shard", 0, 0, G_OPTION_ARG_FILENAME, &options->shard,
          "Run the Ith of N parts of the scenarios", "I/N"},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run, "Show the plan and its time", NULL},
         G_OPTION_ENTRY_NULL,

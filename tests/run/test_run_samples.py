@@ -149,6 +149,12 @@ class Failures(RunTest):
                              "--workload", "fill")
         self.assertEqual((row["impl"], row["status"]), ("dial, mark 2", "ok"))
 
+    def test_a_bad_word_is_named_in_any_locale(self):
+        for option in ("--workload", "--set", "--shard"):
+            done = self.poolbench("run", option, "café", status=2,
+                                  env={**os.environ, "LC_ALL": "C"})
+            self.assertIn("café", done.stderr)
+
     def test_what_a_pool_prints_is_not_a_result(self):
         [row] = self.measure(*DIAL, "--impl", "dial:fault=6", "--workload", "fill")
         self.assertEqual(row["status"], "ok")
