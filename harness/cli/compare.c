@@ -70,11 +70,11 @@ static int run(int argc, char **argv) {
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
          "The pool that speedups are over (default: baseline, or else the first)",
          "IMPL[/BINDING]"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, "table, markdown, csv or json",
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "table, markdown, csv or json",
          "FORMAT"},
         {"against", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &against,
          "Show how costs changed in this later run; repeat it for shards", "NEW.csv"},
-        {"fail-above", 0, 0, G_OPTION_ARG_STRING, &limit,
+        {"fail-above", 0, 0, G_OPTION_ARG_FILENAME, &limit,
          "With --against, exit with 1 if a pool slowed by more than this", "PERCENT"},
         G_OPTION_ENTRY_NULL};
     g_auto(GStrv) paths = command_parse(&compare_command, options, argc, argv);

@@ -59,7 +59,7 @@ static int inspect(int argc, char **argv) {
     static const char *const formats[] = {"table", "json", NULL};
     g_autofree char *format = NULL;
     const GOptionEntry options[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format, "table (the default) or json", "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "table (the default) or json", "FORMAT"},
         G_OPTION_ENTRY_NULL};
     g_auto(GStrv) files = command_parse(&inspect_command, options, argc, argv);
     bool as_json = format && choose("format", format, formats) == 1;

@@ -150,8 +150,9 @@ class Failures(RunTest):
         self.assertEqual((row["impl"], row["status"]), ("dial, mark 2", "ok"))
 
     def test_a_bad_word_is_named_in_any_locale(self):
-        for option in ("--workload", "--set", "--shard"):
-            done = self.poolbench("run", option, "café", status=2,
+        for words in ("run --workload", "run --set", "run --shard", "check --impl", "check --seed",
+                      "compare a.csv --format", "inspect a.trace --format"):
+            done = self.poolbench(*words.split(), "café", status=2,
                                   env={**os.environ, "LC_ALL": "C"})
             self.assertIn("café", done.stderr)
 
