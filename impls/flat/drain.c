@@ -22,8 +22,10 @@ ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
     uint64_t run = (uint64_t)(newest - *cursor);
     if (refs & ARPOOL_REFS_BIASED)
         return arpool_count_drop_biased(object, run);
-    if (refs == (ARPOOL_REFS_ATOMIC | run))
+    if (refs == (ARPOOL_REFS_ATOMIC | run)) {
+        ARPOOL_HAPPENS_AFTER(&object->refs);
         return true;
+    }
     uint64_t count = arpool_count_subtract(object, run);
     if (ARPOOL_UNLIKELY(count < run))
         arpool_fatal("over-release: %s %p is in the pool more often than it is retained",

@@ -92,6 +92,7 @@ ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, si
         storage_release_shared(header);
         return;
     }
+    ARPOOL_HAPPENS_AFTER(&header->refs);
     header->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING;
     cls->dealloc(header);
     arpool_cache_bin *bin = storage_bin_for(body_size);

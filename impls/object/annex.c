@@ -16,9 +16,11 @@ object_annex *annex_of(arpool_object *object) {
 }
 
 void annex_lighten(object_annex *annex, int64_t weight) {
+    ARPOOL_HAPPENS_BEFORE(&annex->weight);
     /* Acquire and release, as for any count that frees what it counts. */
     if (__atomic_sub_fetch(&annex->weight, weight, __ATOMIC_ACQ_REL) != 0)
         return;
+    ARPOOL_HAPPENS_AFTER(&annex->weight);
     object_free(annex->object);
     free(annex);
 }

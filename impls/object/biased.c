@@ -34,8 +34,11 @@ static unsigned forks;
 
 /* Called with one unit of the tally by each orphan, and with all of it by the ending owner. */
 static void count_orphans(arpool_owner *owner, int64_t change) {
-    if (__atomic_add_fetch(&owner->orphans, change, __ATOMIC_ACQ_REL) == 0)
-        free(owner);
+    ARPOOL_HAPPENS_BEFORE(&owner->orphans);
+    if (__atomic_add_fetch(&owner->orphans, change, __ATOMIC_ACQ_REL) != 0)
+        return;
+    ARPOOL_HAPPENS_AFTER(&owner->orphans);
+    free(owner);
 }
 
 /* What a merge adds to the word. */
@@ -54,6 +57,7 @@ ARPOOL_INLINE bool ends_alone(const arpool_object *object, uint64_t change) {
 ARPOOL_INLINE uint64_t apply(arpool_object *object, uint64_t change) {
     if (ends_alone(object, change))
         return ARPOOL_REFS_ATOMIC;
+    ARPOOL_HAPPENS_BEFORE(&object->refs);
     uint64_t refs = __atomic_add_fetch(&object->refs, change, __ATOMIC_ACQ_REL);
     if (ARPOOL_UNLIKELY(refs & ARPOOL_REFS_BIAS_ZERO)) /* the count went below zero */
         arpool_fatal("over-release: %p was released more often than retained", (void *)object);
@@ -88,6 +92,7 @@ static bool post(arpool_object *object) {
                                         __ATOMIC_ACQUIRE))
             return false;
     }
+    ARPOOL_HAPPENS_AFTER(&owner->inbox);
     /* Merge first. A new owner could get the freed record's address, and so the object. */
     bool last = finish_posted(object);
     count_orphans(owner, -1);
@@ -99,6 +104,7 @@ static bool post(arpool_object *object) {
 static __attribute__((noinline)) bool drop_as_guest(arpool_object *object, uint64_t fewer) {
     uint64_t refs = arpool_refs(object), wanted;
     bool posts;
+    ARPOOL_HAPPENS_BEFORE(&object->refs);
     do {
         if ((refs & (ARPOOL_REFS_BIASED | ARPOOL_REFS_QUEUED)) != ARPOOL_REFS_BIASED)
             return arpool_count_subtract(object, fewer) == fewer;
@@ -151,6 +157,7 @@ static void resign(arpool_exit_hook *hook) {
     (void)hook;
     arpool_owner *owner = arpool_thread.owner;
     arpool_thread.owner = NULL; /* from here on this thread is a guest like any other */
+    ARPOOL_HAPPENS_BEFORE(&owner->inbox);
     empty_inbox(owner, INBOX_CLOSED);
     count_orphans(owner, owner->objects);
 }

@@ -39,6 +39,7 @@ void object_free(arpool_object *object) {
 }
 
 __attribute__((noinline)) void destroy_unusual(arpool_object *object) {
+    ARPOOL_HAPPENS_AFTER(&object->refs); /* for every way that a biased count ends */
     object_annex *annex = object->isa & ISA_ANNEX ? isa_target(object->isa) : NULL;
     if (annex && annex->before_death)
         annex->before_death(annex);

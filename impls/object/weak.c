@@ -37,6 +37,7 @@ static uintptr_t make_reference(arpool_object *object) {
     object_annex *annex = annex_of(object);
     if ((uintptr_t)annex >= ONE_READER)
         arpool_fatal("a weak reference cannot hold an address of more than 48 bits");
+    ARPOOL_HAPPENS_BEFORE(&object->refs);
     __atomic_fetch_add(&annex->weight, REFERENCE_WEIGHT, __ATOMIC_RELAXED);
     return (uintptr_t)annex;
 }
@@ -96,7 +97,9 @@ void *arpool_weak_load(arpool_weak *weak) {
     } while (!__atomic_compare_exchange_n(&weak->word, &word, signed_in, true, __ATOMIC_ACQUIRE,
                                           __ATOMIC_RELAXED));
     arpool_object *object = annex_in(word)->object;
-    if (!retain_unless_dead(object)) {
+    if (retain_unless_dead(object)) {
+        ARPOOL_HAPPENS_AFTER(&object->refs);
+    } else {
         object = NULL;
         forget(weak, signed_in);
     }

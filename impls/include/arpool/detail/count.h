@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include <arpool/detail/ordering.h>
 #include <arpool/detail/thread.h>
 
 #define ARPOOL_REFS_LAST_PLAIN 0
@@ -98,7 +99,11 @@ ARPOOL_INLINE bool arpool_refs_are_shared(uint64_t refs) {
 /* Returns the count before. Release publishes this thread's writes to whoever destroys the
  * object; acquire is for when that is us. */
 ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t fewer) {
-    return __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
+    ARPOOL_HAPPENS_BEFORE(&object->refs);
+    uint64_t count = __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
+    if (count == fewer)
+        ARPOOL_HAPPENS_AFTER(&object->refs);
+    return count;
 }
 
 /* For an object that was seen to be biased. True if these references were the last. */
