@@ -64,13 +64,6 @@ void *arpool_paged_push_slow(arpool_paged *self) {
     return add(self, ARPOOL_PAGED_BOUNDARY);
 }
 
-arpool_page *paged_cold(const arpool_paged *self) {
-    arpool_page *page = self->hot;
-    while (page && page->parent)
-        page = page_verified(page->parent);
-    return page;
-}
-
 /* Looks only at this thread's live pages, and at no more of them than the pop will drain. */
 static arpool_paged_place locate(const arpool_paged *self, uintptr_t *slot, bool *ends_a_drain) {
     for (arpool_page *page = self->hot; page; page = page->parent) {
@@ -94,7 +87,7 @@ arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
         const page_policy *policy = self->policy;
         if (self->hot)
             policy->pool->pop(
-                (void *)((uintptr_t)arpool_page_slots(paged_cold(self)) ^ policy->token_mask));
+                (void *)((uintptr_t)arpool_page_slots(self->cold) ^ policy->token_mask));
         self->placeholder = 0;
         return (arpool_paged_place){0};
     }
@@ -153,10 +146,9 @@ void paged_drain_all(arpool_paged *self) {
     require_drain_abandoned();
     self->draining = NULL;
     drain_to_bottom(self);
-    arpool_page *cold = paged_cold(self);
     while (self->hot)
         step_down(self);
-    pages_free(self, cold);
+    pages_free(self, self->cold);
     self->placeholder = 0;
 }
 

@@ -50,7 +50,6 @@ arpool_page *page_new(arpool_paged *self);
 /* Frees the page and its descendants. */
 void pages_free(arpool_paged *self, arpool_page *first);
 
-arpool_page *paged_cold(const arpool_paged *self);
 void paged_drain_all(arpool_paged *self);
 void paged_drain_at_exit(arpool_exit_hook *hook);
 bool paged_is_open(const arpool_paged *self);

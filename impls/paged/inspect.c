@@ -6,8 +6,7 @@
 
 bool paged_is_open(const arpool_paged *self) {
     /* From the cold end, where the outermost boundary is. */
-    for (const arpool_page *page = self->placeholder ? NULL : paged_cold(self); page;
-         page = page->child)
+    for (const arpool_page *page = self->placeholder ? NULL : self->cold; page; page = page->child)
         for (const uintptr_t *slot = arpool_page_slots(page); slot < page->next; slot++)
             if (self->policy->read(slot) == ARPOOL_PAGED_BOUNDARY)
                 return true;
@@ -16,7 +15,7 @@ bool paged_is_open(const arpool_paged *self) {
 
 size_t paged_bytes_held(const arpool_paged *self) {
     size_t bytes = 0;
-    for (const arpool_page *page = paged_cold(self); page; page = page->child)
+    for (const arpool_page *page = self->cold; page; page = page->child)
         bytes += page_size_at(self->policy, page->depth);
     return bytes;
 }
@@ -83,7 +82,7 @@ token_fault paged_diagnose(const arpool_paged *self, const uintptr_t *slot) {
         return TOKEN_INVENTED;
     if (slot == &self->placeholder)
         return TOKEN_POPPED;
-    for (const arpool_page *page = paged_cold(self); page; page = page->child)
+    for (const arpool_page *page = self->cold; page; page = page->child)
         if (page_spans(self->policy, (uintptr_t)page, page->depth, address))
             return TOKEN_POPPED;
     if (in_foreign_page(self->policy, address) ||

@@ -90,6 +90,8 @@ arpool_page *page_new(arpool_paged *self) {
                           .high_water = parent ? parent->high_water : 0};
     set_writable(policy, page, false);
     set_child(policy, parent, page);
+    if (!parent)
+        self->cold = page;
     return page;
 }
 
@@ -111,7 +113,9 @@ static void page_free(arpool_paged *self, arpool_page *page) {
 }
 
 void pages_free(arpool_paged *self, arpool_page *first) {
-    if (first)
+    if (first == self->cold)
+        self->cold = NULL;
+    else if (first)
         set_child(self->policy, first->parent, NULL);
     for (arpool_page *page = first, *child; page; page = child) {
         child = page_verified(page)->child;

@@ -37,6 +37,7 @@ typedef struct {
     size_t slots_beneath;  /* in use, in the pages under the hot one */
     uintptr_t freed_from, freed_to; /* the span of the pages given back, to explain a bad token */
     arpool_exit_hook exit_hook;
+    arpool_page *cold;
 } arpool_paged;
 
 ARPOOL_API ARPOOL_NORETURN void arpool_page_damaged(const void *place, const char *what);
