@@ -17,8 +17,10 @@ static token_fault diagnose(uintptr_t token) {
     uintptr_t serial = (token - SERIAL_ZERO) & SERIAL_BITS;
     if ((token & ~(SERIAL_BITS | THREAD_BITS)) != as_issued(ARPOOL_FLAT_BOUNDARY) || !serial)
         return TOKEN_INVENTED;
+    if (!(token & THREAD_BITS))
+        return TOKEN_INVENTED;
     if ((token ^ newest) & THREAD_BITS) /* few threads live to use half the serial numbers */
-        return serial <= INT64_MAX && (token & THREAD_BITS) ? TOKEN_FOREIGN : TOKEN_INVENTED;
+        return serial <= INT64_MAX ? TOKEN_FOREIGN : TOKEN_INVENTED;
     return serial <= newest - SERIAL_ZERO ? TOKEN_POPPED : TOKEN_INVENTED;
 }
 

@@ -85,8 +85,11 @@ token_fault paged_diagnose(const arpool_paged *self, const uintptr_t *slot) {
     for (const arpool_page *page = self->cold; page; page = page->child)
         if (page_spans(self->policy, (uintptr_t)page, page->depth, address))
             return TOKEN_POPPED;
-    if (in_foreign_page(self->policy, address) ||
-        (peek(address, &contents, sizeof contents) && contents == PLACEHOLDER_OPEN))
+    bool mapped = peek(address, &contents, sizeof contents);
+    if (in_foreign_page(self->policy, address) || (mapped && contents == PLACEHOLDER_OPEN))
         return TOKEN_FOREIGN;
-    return address >= self->freed_from && address < self->freed_to ? TOKEN_POPPED : TOKEN_UNKNOWN;
+    if (address < self->freed_from || address >= self->freed_to)
+        return TOKEN_UNKNOWN;
+    /* The program's own blocks lie between the freed pages. */
+    return !mapped || contents == ARPOOL_SCRIBBLE ? TOKEN_POPPED : TOKEN_REUSED;
 }

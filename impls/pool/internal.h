@@ -31,7 +31,13 @@ typedef struct {
 extern const arpool_class cleanup_box_class;
 
 /* Misuse. */
-typedef enum { TOKEN_POPPED, TOKEN_FOREIGN, TOKEN_INVENTED, TOKEN_UNKNOWN } token_fault;
+typedef enum {
+    TOKEN_POPPED,
+    TOKEN_FOREIGN,
+    TOKEN_INVENTED,
+    TOKEN_UNKNOWN,
+    TOKEN_REUSED
+} token_fault;
 
 ARPOOL_NORETURN void bad_token(const void *token, token_fault fault);
 ARPOOL_NORETURN void bad_pop_in_dealloc(void);

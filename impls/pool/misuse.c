@@ -10,6 +10,7 @@ void bad_token(const void *token, token_fault fault) {
         [TOKEN_FOREIGN] = "belongs to another thread; pop a pool on the thread that pushed it",
         [TOKEN_INVENTED] = "is invalid: it was invented, for no push returned it",
         [TOKEN_UNKNOWN] = "is invalid: it was invented, or left by a thread that has ended",
+        [TOKEN_REUSED] = "is invalid: it was invented, or already popped and its memory reused",
     };
     arpool_fatal("bad pop: token %p %s", token, causes[fault]);
 }

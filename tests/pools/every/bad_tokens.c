@@ -103,6 +103,19 @@ FATAL_TEST(null_with_no_pool, "invented") {
     arpool_pop(NULL);
 }
 
+FATAL_TEST(a_small_number_with_no_pool, "invented") {
+    arpool_pop((void *)3);
+}
+
+FATAL_TEST(an_object_made_between_pages_that_were_freed, "invented") {
+    arpool_token pool = arpool_push();
+    autorelease_items(affordable(10000));
+    token = item_new(0, NULL);
+    autorelease_items(affordable(10000));
+    arpool_pop(pool);
+    pop_inside_own_pool();
+}
+
 FATAL_TEST(null_inside_a_pool, "invented") {
     pop_inside_own_pool();
 }
