@@ -63,6 +63,8 @@ ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
         case ARPOOL_FLAT_BOUNDARY:
             return cursor - 1;
         case ARPOOL_FLAT_CLEANUP:
+            if (ARPOOL_UNLIKELY(slot == ARPOOL_FLAT_CLEANUP))
+                bad_cleanup((void *)cursor[-2]);
             self->cursor = cursor - 2;
             ((void (*)(void *))(slot >> 3))((void *)cursor[-2]);
             break;

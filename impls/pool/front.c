@@ -54,6 +54,8 @@ const arpool_class cleanup_box_class = {"cleanup", sizeof(cleanup_box), run_clea
 
 void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plugin *pool,
                         arpool_site site) {
+    if (ARPOOL_UNLIKELY(!cleanup))
+        bad_cleanup(pointer);
     cleanup_box *box = arpool_new_counted(&cleanup_box_class, ARPOOL_PLAIN);
     box->pointer = pointer;
     box->cleanup = cleanup;

@@ -41,6 +41,7 @@ typedef enum {
 
 ARPOOL_NORETURN void bad_token(const void *token, token_fault fault);
 ARPOOL_NORETURN void bad_pop_in_dealloc(void);
+ARPOOL_NORETURN void bad_cleanup(const void *pointer);
 
 /* Marks a function that runs a pop's deallocs. It adds one to drains_begun meanwhile. */
 #define RUNS_DEALLOCS __attribute__((noinline, section("arpool_drains")))

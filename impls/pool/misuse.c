@@ -19,6 +19,10 @@ void bad_pop_in_dealloc(void) {
     arpool_fatal("bad pop: a dealloc popped the pool being drained, or one outside it");
 }
 
+void bad_cleanup(const void *pointer) {
+    arpool_fatal("arpool_defer was given a null cleanup for %p", pointer);
+}
+
 /* The linker's bounds for the RUNS_DEALLOCS functions. */
 extern const char __start_arpool_drains[] __attribute__((visibility("hidden")));
 extern const char __stop_arpool_drains[] __attribute__((visibility("hidden")));

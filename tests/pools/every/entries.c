@@ -170,3 +170,9 @@ TEST(print_lists_pages_boundaries_and_objects) {
 TEST(an_unknown_setting_is_refused) {
     assert_non_null(arpool_configure("colour", 1));
 }
+
+FATAL_TEST(a_null_cleanup_is_named, "null cleanup") {
+    ARPOOL_SCOPE;
+    autorelease_items(1); /* a thread's first entry takes the slow path */
+    arpool_defer(&deaths, NULL);
+}
