@@ -18,7 +18,7 @@ foreach(pool IN LISTS ARPOOL_POOLS)
 
   add_library(module_${pool} MODULE unload_module.c)
   target_link_libraries(module_${pool} PRIVATE arpool::${pool})
-  target_compile_options(module_${pool} PRIVATE -U_GNU_SOURCE -pedantic-errors)
+  target_compile_options(module_${pool} PRIVATE -U_GNU_SOURCE -pedantic-errors -Werror=cast-qual)
   set_target_properties(module_${pool} PROPERTIES C_EXTENSIONS OFF
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_c_test(unload_${pool} SOURCES unload.c LIBRARIES isolated)

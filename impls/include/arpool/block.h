@@ -17,7 +17,7 @@
 
 ARPOOL_INLINE void *arpool_autorelease_block(const void *block, arpool_site site) {
     arpool_autorelease_at(arpool_counted(block), site);
-    return (void *)block;
+    return (void *)(uintptr_t)block;
 }
 
 /* Marks a pointer type as one to objects, so that blocks written in C keep them alive:

@@ -53,7 +53,7 @@ ARPOOL_API const arpool_class arpool_block_class;
 ARPOOL_INLINE arpool_object *arpool_counted(const void *value) {
     if (ARPOOL_UNLIKELY(!arpool_is_object(value)))
         return NULL;
-    arpool_object *object = (arpool_object *)value;
+    arpool_object *object = (arpool_object *)(uintptr_t)value;
     /* Atomic because an object's first weak reference changes its isa. */
     uintptr_t isa = __atomic_load_n(&object->isa, __ATOMIC_RELAXED);
     if (ARPOOL_UNLIKELY(isa == (uintptr_t)_NSConcreteMallocBlock))

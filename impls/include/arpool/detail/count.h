@@ -39,7 +39,7 @@ typedef struct {
 #define ARPOOL_NOBODY ((arpool_owner *)1) /* not null, the record of a thread that has none */
 
 ARPOOL_INLINE arpool_bias *arpool_bias_of(const arpool_object *object) {
-    return (arpool_bias *)object - 1;
+    return (arpool_bias *)(uintptr_t)object - 1;
 }
 
 /* Relaxed: an owner that misses the link counts on, and the merge includes that. */

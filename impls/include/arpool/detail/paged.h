@@ -66,7 +66,7 @@ ARPOOL_INLINE uintptr_t arpool_paged_narrow(uintptr_t word) {
 }
 
 ARPOOL_INLINE uintptr_t *arpool_page_slots(const arpool_page *page) {
-    return (uintptr_t *)(page + 1);
+    return (uintptr_t *)(uintptr_t)(page + 1);
 }
 
 ARPOOL_INLINE arpool_page *arpool_page_checked(arpool_page *page) {
