@@ -26,12 +26,11 @@ const char ARPOOL_JOIN(arpool_built_for_, ARPOOL_IMPL) = 1;
 
 typedef void *arpool_token;
 
-ARPOOL_INLINE arpool_token arpool_push(void) {
+ARPOOL_INLINE arpool_token arpool_push_inline(void) {
     return arpool_impl_push();
 }
 
-/* Performs every release recorded since the token, and ends the pools opened after it. */
-ARPOOL_INLINE void arpool_pop(arpool_token token) {
+ARPOOL_INLINE void arpool_pop_inline(arpool_token token) {
     arpool_front_pop(ARPOOL_POOL, arpool_impl_pop, token);
 }
 
@@ -52,23 +51,35 @@ ARPOOL_INLINE void *arpool_autorelease_return_at(void *object, arpool_site site)
     return arpool_front_offer(ARPOOL_POOL, arpool_impl_offer, object, site);
 }
 
+ARPOOL_CALLBACK arpool_token arpool_push(void) {
+    return arpool_push_inline();
+}
+
+/* Performs every release recorded since the token, and ends the pools opened after it. */
+ARPOOL_CALLBACK void arpool_pop(arpool_token token) {
+    arpool_pop_inline(token);
+}
+
+#define arpool_push() arpool_push_inline()
+#define arpool_pop(...) arpool_pop_inline(__VA_ARGS__)
+
 /* Records one release for the pop, and returns the object. */
-ARPOOL_INLINE void *arpool_autorelease(void *object) {
+ARPOOL_CALLBACK void *arpool_autorelease(void *object) {
     return arpool_autorelease_at(object, ARPOOL_HERE);
 }
 
 /* The same as arpool_autorelease on each in turn, and faster for many. */
-ARPOOL_INLINE void arpool_autorelease_all(void *const *objects, size_t count) {
+ARPOOL_CALLBACK void arpool_autorelease_all(void *const *objects, size_t count) {
     arpool_autorelease_all_at(objects, count, ARPOOL_HERE);
 }
 
 /* Has the pop call cleanup(pointer), whatever the pointer is, and returns the pointer. */
-ARPOOL_INLINE void *arpool_defer(void *pointer, void (*cleanup)(void *)) {
+ARPOOL_CALLBACK void *arpool_defer(void *pointer, void (*cleanup)(void *)) {
     return arpool_defer_at(pointer, cleanup, ARPOOL_HERE);
 }
 
 /* Autorelease for a return value: it cancels out against the caller's arpool_retain_returned. */
-ARPOOL_INLINE void *arpool_autorelease_return(void *object) {
+ARPOOL_CALLBACK void *arpool_autorelease_return(void *object) {
     return arpool_autorelease_return_at(object, ARPOOL_HERE);
 }
 
@@ -92,29 +103,29 @@ ARPOOL_INLINE void arpool_leave_scope(const arpool_token *token) {
         __attribute__((cleanup(arpool_leave_scope), unused)) = arpool_push()
 
 /* Ends all of this thread's pools, releases everything pending and frees the storage. */
-ARPOOL_INLINE void arpool_drain_all(void) {
+ARPOOL_CALLBACK void arpool_drain_all(void) {
     if (arpool_has_mail())
         arpool_settle_in_pool(ARPOOL_POOL);
     ARPOOL_POOL->drain_all();
 }
 
 /* The releases that this thread has pending. Takes time in proportion to them. */
-ARPOOL_INLINE size_t arpool_pending(void) {
+ARPOOL_CALLBACK size_t arpool_pending(void) {
     return arpool_count_pending(ARPOOL_POOL);
 }
 
 /* The storage that this thread's pools hold, in use or spare. */
-ARPOOL_INLINE size_t arpool_bytes_held(void) {
+ARPOOL_CALLBACK size_t arpool_bytes_held(void) {
     return ARPOOL_POOL->bytes_held();
 }
 
 /* Lists this thread's pools and entries, newest first. */
-ARPOOL_INLINE void arpool_print(FILE *out) {
+ARPOOL_CALLBACK void arpool_print(FILE *out) {
     arpool_print_pool(ARPOOL_POOL, out);
 }
 
 /* Sets "page-size" or "look-back" before any thread uses a pool. Returns what is wrong, or null. */
-ARPOOL_INLINE const char *arpool_configure(const char *setting, long value) {
+ARPOOL_CALLBACK const char *arpool_configure(const char *setting, long value) {
     return ARPOOL_POOL->configure ? ARPOOL_POOL->configure(setting, value) : "it has no settings";
 }
 

@@ -72,16 +72,27 @@ ARPOOL_INLINE void *arpool_new(const arpool_class *cls) {
     return arpool_new_counted(cls, ARPOOL_ATOMIC);
 }
 
-ARPOOL_INLINE void *arpool_retain(void *object) {
+ARPOOL_INLINE void *arpool_retain_inline(void *object) {
     if (ARPOOL_LIKELY(arpool_is_object(object)))
         arpool_count_raise((arpool_object *)object, 1);
     return object;
 }
 
-ARPOOL_INLINE void arpool_release(void *object) {
+ARPOOL_INLINE void arpool_release_inline(void *object) {
     if (ARPOOL_LIKELY(arpool_is_object(object)) && arpool_count_drop((arpool_object *)object))
         arpool_destroy((arpool_object *)object);
 }
+
+ARPOOL_CALLBACK void *arpool_retain(void *object) {
+    return arpool_retain_inline(object);
+}
+
+ARPOOL_CALLBACK void arpool_release(void *object) {
+    arpool_release_inline(object);
+}
+
+#define arpool_retain(...) arpool_retain_inline(__VA_ARGS__)
+#define arpool_release(...) arpool_release_inline(__VA_ARGS__)
 
 /* Retains `times` times over, for the price of one. */
 ARPOOL_API void *arpool_retain_by(void *object, uint64_t times);

@@ -10,6 +10,10 @@
 #endif
 
 #define ARPOOL_INLINE static inline __attribute__((always_inline, unused))
+/* For a function that may be passed as a callback. At -O1 and -Og, gcc refuses to compile a call
+ * through a pointer to an ARPOOL_INLINE one. Where speed matters, a macro takes the direct calls.
+ */
+#define ARPOOL_CALLBACK static inline __attribute__((unused))
 #define ARPOOL_COLD __attribute__((cold))
 #define ARPOOL_NORETURN __attribute__((noreturn, cold))
 #define ARPOOL_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
