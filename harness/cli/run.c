@@ -44,6 +44,8 @@ static int run(int argc, char **argv) {
     g_autoptr(plan) plan = plan_new(options.suite, catalog);
     if (options.shard)
         plan_keep_shard(plan, options.shard);
+    if (!plan->scenarios->len)
+        say("shard %s is empty, because there are fewer scenarios than shards", options.shard);
     bool admitted = options.dry_run || admit_plugins(plan);
     plan_say_left_out(plan);
     if (options.dry_run) {

@@ -53,7 +53,10 @@ static const char *obstacle(const planned_scenario *where, const pool_info *pool
     if (where->trace) /* unlike a workload, it has no smaller size for a slow pool to be seen at */
         allowed = MAX(allowed, 0.2);
     if (!patient && iteration_seconds(where, pool) > allowed && pool->typical_ns)
-        return "too slow: one iteration would take over 10 times --min-time";
+        return where->setup.threads > 1
+                   ? "too slow on several threads: one iteration would take over 10 times "
+                     "--min-time"
+                   : "too slow: one iteration would take over 10 times --min-time";
     return NULL;
 }
 

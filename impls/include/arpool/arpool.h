@@ -83,7 +83,7 @@ ARPOOL_CALLBACK void *arpool_autorelease_return(void *object) {
     return arpool_autorelease_return_at(object, ARPOOL_HERE);
 }
 
-ARPOOL_INLINE void *arpool_retain_returned(void *object) {
+ARPOOL_CALLBACK void *arpool_retain_returned(void *object) {
     return arpool_front_claim(arpool_impl_claim, object);
 }
 

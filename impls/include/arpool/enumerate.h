@@ -13,8 +13,8 @@ ARPOOL_API size_t arpool_enumerate_with(const arpool_plugin *pool, void *element
 #include <arpool/arpool.h>
 
 /* Visits an array in order. Returns the index at which the visitor stopped, or else `count`. */
-ARPOOL_INLINE size_t arpool_enumerate(void *elements, size_t count, size_t element_size,
-                                      arpool_visitor *visit, void *context) {
+ARPOOL_CALLBACK size_t arpool_enumerate(void *elements, size_t count, size_t element_size,
+                                        arpool_visitor *visit, void *context) {
     return arpool_enumerate_with(ARPOOL_POOL, elements, count, element_size, visit, context);
 }
 #endif

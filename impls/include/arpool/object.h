@@ -55,7 +55,7 @@ ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls) {
 }
 
 /* Zeroed, with a count of 1. Inline, so that a constant class leaves a few stores. */
-ARPOOL_INLINE void *arpool_new_counted(const arpool_class *cls, arpool_counting counting) {
+ARPOOL_INLINE void *arpool_new_inline(const arpool_class *cls, arpool_counting counting) {
     size_t size = cls->size;
     if (ARPOOL_UNLIKELY(size < sizeof(arpool_object) || size > PTRDIFF_MAX))
         arpool_cannot_create(cls);
@@ -68,9 +68,16 @@ ARPOOL_INLINE void *arpool_new_counted(const arpool_class *cls, arpool_counting 
     return object;
 }
 
-ARPOOL_INLINE void *arpool_new(const arpool_class *cls) {
-    return arpool_new_counted(cls, ARPOOL_ATOMIC);
+ARPOOL_CALLBACK void *arpool_new_counted(const arpool_class *cls, arpool_counting counting) {
+    return arpool_new_inline(cls, counting);
 }
+
+ARPOOL_CALLBACK void *arpool_new(const arpool_class *cls) {
+    return arpool_new_inline(cls, ARPOOL_ATOMIC);
+}
+
+#define arpool_new_counted(...) arpool_new_inline(__VA_ARGS__)
+#define arpool_new(...) arpool_new_inline(__VA_ARGS__, ARPOOL_ATOMIC)
 
 ARPOOL_INLINE void *arpool_retain_inline(void *object) {
     if (ARPOOL_LIKELY(arpool_is_object(object)))
@@ -105,7 +112,7 @@ ARPOOL_API const arpool_class *arpool_class_of(const void *object);
 
 /* Ends a biased object's bias for good. Its owner calls this before handing it to another thread,
  * which can then destroy it at once. Does nothing to other objects or on other threads. */
-ARPOOL_INLINE void *arpool_disown(void *object) {
+ARPOOL_CALLBACK void *arpool_disown(void *object) {
     if (arpool_is_object(object))
         arpool_count_disown((arpool_object *)object);
     return object;

@@ -23,7 +23,7 @@ ARPOOL_API void arpool_queue_free(arpool_queue *queue);
 
 /* One worker runs jobs in the order they came. Returns null, with errno set, if there are to be no
  * workers or they cannot be started. */
-ARPOOL_INLINE arpool_queue *arpool_queue_new(unsigned workers) {
+ARPOOL_CALLBACK arpool_queue *arpool_queue_new(unsigned workers) {
     return arpool_queue_new_with(ARPOOL_POOL, workers);
 }
 #endif

@@ -12,7 +12,7 @@ ARPOOL_API int arpool_uv_run_with(const arpool_plugin *pool, uv_loop_t *loop, uv
 
 /* uv_run, with a pool around every callback. Before the loop sleeps and when it is left, the
  * implicit transaction commits and the pool drains. Nothing of ours stays on the loop. */
-ARPOOL_INLINE int arpool_uv_run(uv_loop_t *loop, uv_run_mode mode) {
+ARPOOL_CALLBACK int arpool_uv_run(uv_loop_t *loop, uv_run_mode mode) {
     return arpool_uv_run_with(ARPOOL_POOL, loop, mode);
 }
 #endif
