@@ -12,12 +12,12 @@ ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
     /* Acquire: the writes of those who released before must be visible to a sole owner. */
     uint64_t refs = __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE);
     uintptr_t *newest = (*cursor)--;
-    if (refs == ARPOOL_REFS_LAST_PLAIN)
+    if (ARPOOL_LIKELY(refs == ARPOOL_REFS_LAST_PLAIN))
         return true;
     if (!arpool_refs_are_shared(refs))
         return arpool_count_drop(object);
 
-    while ((*cursor)[-1] == (uintptr_t)object)
+    while (ARPOOL_UNLIKELY((*cursor)[-1] == (uintptr_t)object))
         --*cursor;
     uint64_t run = (uint64_t)(newest - *cursor);
     if (refs & ARPOOL_REFS_BIASED)
@@ -47,37 +47,40 @@ static void prefetch_if_scattered(const chunk *hot, const uintptr_t *cursor) {
         __builtin_prefetch((char *)*--cursor + offsetof(arpool_object, refs), 1);
 }
 
+/* False if there is none. Not inline, which keeps the drain of a small pool compact. */
+static __attribute__((noinline)) bool sweep_chunk_beneath(arpool_flat_state *self) {
+    if (!chunk_step_down())
+        return false;
+    prefetch_if_scattered(chunk_hot(), self->cursor);
+    self->cursor = arpool_flat_sweep(self->cursor);
+    return true;
+}
+
 /* Releases down to the next boundary and returns its slot, or null at the bottom of the stack.
  * User code may use the pool, so the cursor is published before it runs and read again after. */
 ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
     for (uintptr_t *cursor = self->cursor;; cursor = self->cursor) {
         uintptr_t slot;
-        while (!((slot = cursor[-1]) & 1)) {
+        while (ARPOOL_LIKELY(!((slot = cursor[-1]) & 1))) {
             if (!drop_newest(&cursor, (arpool_object *)slot))
                 continue;
             self->cursor = cursor;
             object_destroy((arpool_object *)slot);
             cursor = self->cursor;
         }
-        switch (slot & ARPOOL_FLAT_KIND) {
-        case ARPOOL_FLAT_BOUNDARY:
+        if (ARPOOL_LIKELY((slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_BOUNDARY))
             return cursor - 1;
-        case ARPOOL_FLAT_CLEANUP:
+        if (ARPOOL_LIKELY((slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_CLEANUP)) {
             if (ARPOOL_UNLIKELY(slot == ARPOOL_FLAT_CLEANUP))
                 bad_cleanup((void *)cursor[-2]);
             self->cursor = cursor - 2;
             ((void (*)(void *))(slot >> 3))((void *)cursor[-2]);
-            break;
-        case ARPOOL_FLAT_OFFERED:
+        } else if (slot != ARPOOL_FLAT_FLOOR) {
             self->cursor = cursor - 1;
             arpool_release((void *)(slot - ARPOOL_FLAT_OFFERED));
-            break;
-        default:
+        } else if (!sweep_chunk_beneath(self)) {
             self->cursor = cursor;
-            if (!chunk_step_down())
-                return NULL;
-            prefetch_if_scattered(chunk_hot(), self->cursor);
-            self->cursor = arpool_flat_sweep(self->cursor);
+            return NULL;
         }
     }
 }
@@ -89,7 +92,7 @@ RUNS_DEALLOCS void arpool_flat_drain(void *token) {
     for (;;) {
         self->top |= TOKEN_DRAINING;
         uintptr_t *boundary = drain_to_boundary(self);
-        if (!boundary) {
+        if (ARPOOL_UNLIKELY(!boundary)) {
             if ((uintptr_t)token != NO_POOL)
                 bad_pop_in_dealloc();
             break;
@@ -97,7 +100,7 @@ RUNS_DEALLOCS void arpool_flat_drain(void *token) {
         uintptr_t ended = self->top;
         self->top = *boundary;
         self->cursor = boundary;
-        if (same_pool(ended, (uintptr_t)token))
+        if (ARPOOL_LIKELY(same_pool(ended, (uintptr_t)token)))
             break;
     }
     drains_begun = outer_drains;
