@@ -15,5 +15,6 @@ test_in() {
 ctest_options=("$@")
 test_in plain
 test_in address -DARPOOL_SANITIZE=address,undefined
-# The harness shares nothing between threads but through GLib, whose locks TSan cannot see.
-test_in thread -DARPOOL_SANITIZE=thread -DARPOOL_HARNESS=OFF
+# Only the C tests: TSan cannot see GLib's locks, and so reports races inside poolbench's use of it.
+ctest_options+=(--label-exclude programs)
+test_in thread -DARPOOL_SANITIZE=thread

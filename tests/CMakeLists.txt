@@ -20,7 +20,7 @@ function(add_python_tests)
   foreach(file IN LISTS files)
     cmake_path(GET file STEM name)
     add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}"
+    set_tests_properties(${name} PROPERTIES LABELS programs TIMEOUT 600 ENVIRONMENT "${environment}"
                          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   endforeach()
 endfunction()
