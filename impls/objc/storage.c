@@ -11,14 +11,8 @@ static size_t bytes_for(size_t steps) {
 
 static void close_cache(arpool_exit_hook *hook) {
     (void)hook;
-    for (arpool_cache_bin *bin = storage_bins; bin != storage_bins + STORAGE_BINS; bin++) {
-        while (bin->first) {
-            arpool_object *kept = bin->first;
-            bin->first = (void *)kept->isa;
-            free(kept);
-        }
-        bin->room = 0;
-    }
+    for (arpool_cache_bin *bin = storage_bins; bin != storage_bins + STORAGE_BINS; bin++)
+        arpool_bin_reset(bin, 0);
 }
 
 /* Defined if the program runs under AddressSanitizer. */

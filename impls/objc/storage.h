@@ -36,13 +36,8 @@ ARPOOL_INLINE arpool_object *storage_header(const void *body) {
 /* Returns the body, uninitialised. */
 ARPOOL_INLINE void *storage_new(const arpool_class *cls, uint64_t count, size_t body_size) {
     arpool_cache_bin *bin = storage_bin_for(body_size);
-    arpool_object *header = bin->first;
-    if (ARPOOL_LIKELY(header)) {
-        bin->first = (void *)header->isa;
-        bin->room++;
-    } else {
-        header = storage_allocate(body_size);
-    }
+    arpool_object *header =
+        ARPOOL_LIKELY(bin->first) ? arpool_bin_take(bin) : storage_allocate(body_size);
     *header = (arpool_object){(uintptr_t)cls, ARPOOL_REFS_ATOMIC | count};
     return storage_body(header);
 }
@@ -100,7 +95,5 @@ ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, si
         free(header);
         return;
     }
-    bin->room--;
-    header->isa = (uintptr_t)bin->first;
-    bin->first = header;
+    arpool_bin_keep(bin, header);
 }

@@ -10,15 +10,8 @@ static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = close_cache};
 
 void arpool_cache_objects(size_t per_size) {
     for (size_t size = sizeof(arpool_object); size <= ARPOOL_CACHE_LARGEST;
-         size += ARPOOL_CACHE_STEP) {
-        arpool_cache_bin *bin = arpool_cache_bin_for(size);
-        while (bin->first) {
-            arpool_object *kept = bin->first;
-            bin->first = (void *)kept->isa;
-            free(kept);
-        }
-        bin->room = per_size;
-    }
+         size += ARPOOL_CACHE_STEP)
+        arpool_bin_reset(arpool_cache_bin_for(size), per_size);
     if (per_size)
         arpool_at_thread_exit(&exit_hook);
 }

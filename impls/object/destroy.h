@@ -29,7 +29,5 @@ ARPOOL_INLINE void object_destroy(arpool_object *object) {
         free(object);
         return;
     }
-    bin->room--;
-    object->isa = (uintptr_t)bin->first;
-    bin->first = object;
+    arpool_bin_keep(bin, object);
 }

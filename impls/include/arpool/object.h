@@ -1,7 +1,7 @@
 /* Reference-counted objects. Null and tagged pointers (lowest bit set) pass through untouched. */
 #pragma once
 
-#include <arpool/detail/count.h>
+#include <arpool/detail/cache.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,13 +23,11 @@ ARPOOL_API ARPOOL_NORETURN void arpool_cannot_create(const arpool_class *cls);
 /* These two leave all but the arpool_object uninitialized. */
 ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, uint64_t refs) {
     arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
-    arpool_object *object = (arpool_object *)bin->first;
-    if (object) {
-        bin->first = (void *)object->isa;
-        bin->room++;
-    } else if (ARPOOL_UNLIKELY(!(object = (arpool_object *)malloc(cls->size)))) {
+    arpool_object *object;
+    if (bin->first)
+        object = arpool_bin_take(bin);
+    else if (ARPOOL_UNLIKELY(!(object = (arpool_object *)malloc(cls->size))))
         arpool_cannot_create(cls);
-    }
     object->isa = (uintptr_t)cls;
     object->refs = refs;
     return object;
