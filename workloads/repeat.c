@@ -5,15 +5,11 @@ static void repeat_set_up(void *state, const workload_task *task) {
         live_sequence_new(task->param[0], task->param[1], task->counting, task->iterations);
 }
 
-static workload_demand repeat_demand(const long *param) {
-    return (workload_demand){.ops = param[1], .objects = param[0]};
-}
-
 WORKLOAD(repeat) = {
     .name = "repeat",
     .summary = "pools of `size` entries that go through `distinct` live objects in turn",
     .params = {{"distinct", 1, 1, 1000000}, {"size", 256, 1, 100000000}},
-    .demand = repeat_demand,
+    .demand = live_sequence_demand,
     .state_size = sizeof(live_sequence),
     .set_up = repeat_set_up,
     .run = live_sequence_run,

@@ -27,16 +27,12 @@ static void shared_unshare(const workload_task *task) {
     free(task->shared);
 }
 
-static workload_demand shared_demand(const long *param) {
-    return (workload_demand){.ops = param[1], .objects = param[0]};
-}
-
 WORKLOAD(shared) = {
     .name = "shared",
     .summary = "every thread's pools of `size` entries go through the same `hot` live objects",
     .params = {{"hot", 1, 1, 1000000}, {"size", 256, 1, 100000000}},
     .traits = WORKLOAD_SHARES_OBJECTS,
-    .demand = shared_demand,
+    .demand = live_sequence_demand,
     .state_size = sizeof(live_sequence),
     .set_up = shared_set_up,
     .run = live_sequence_run,

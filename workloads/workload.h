@@ -32,9 +32,8 @@ typedef struct {
 
 enum {
     WORKLOAD_SHARES_OBJECTS = 1 << 0, /* objects cross threads, so counts cannot be plain */
-    WORKLOAD_NEEDS_DEFERRAL = 1 << 1, /* uses objects after their autorelease, so not for `none` */
-    WORKLOAD_IN_PAIRS = 1 << 2,       /* needs an even number of threads */
-    WORKLOAD_REPLAYS_TRACE = 1 << 3,  /* has a scenario for each trace that the user names */
+    WORKLOAD_IN_PAIRS = 1 << 1,       /* needs an even number of threads */
+    WORKLOAD_REPLAYS_TRACE = 1 << 2,  /* has a scenario for each trace that the user names */
 };
 
 /* What a scenario asks of a pool, for the plan to leave out those that cannot do it in time. */

@@ -3,10 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-bool is_floor(const char *impl) {
-    return g_ascii_strcasecmp(impl, "none") == 0;
-}
-
 double cost_of(const contender *self) {
     return self ? sample_figure(self->typical, FIGURE_COST) : NAN;
 }

@@ -56,9 +56,6 @@ dataset *dataset_load(const char *const *paths);
 void dataset_free(dataset *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(dataset, dataset_free)
 
-/* `none` releases at once. It shows the least a workload can cost, and is not a pool. */
-bool is_floor(const char *impl);
-
 /* The median, in ns per operation. NAN if there is no contender or no timing. */
 double cost_of(const contender *self);
 

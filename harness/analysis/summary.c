@@ -92,8 +92,8 @@ void summary_print(const comparison *self, table_style style, FILE *out) {
     summary_print_notes(self, style, out);
 }
 
-void print_summary(const char *const *paths, const char *baseline) {
-    g_autoptr(dataset) results = dataset_load(paths);
-    comparison compared = compare_with_baseline(results, baseline);
+void print_summary(const char *path) {
+    g_autoptr(dataset) results = dataset_load((const char *[]){path, NULL});
+    comparison compared = compare_with_baseline(results, NULL);
     summary_print(&compared, STYLE_TERMINAL, stdout);
 }

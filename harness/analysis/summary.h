@@ -4,9 +4,8 @@
 #include "harness/analysis/comparison.h"
 #include "harness/analysis/table.h"
 
-/* Reads the null-terminated CSV files, and the JSON beside each, and prints the tables of `compare`
- * on standard output. `baseline` is null, "NAME" or "NAME/BINDING". */
-void print_summary(const char *const *paths, const char *baseline);
+/* Prints what `compare` would for this file, on standard output. */
+void print_summary(const char *path);
 
 /* All the parts below, the ones to read first at the end, where a terminal leaves them in view. */
 void summary_print(const comparison *self, table_style style, FILE *out);

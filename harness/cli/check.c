@@ -2,12 +2,13 @@
 #include "harness/check/report.h"
 #include "harness/cli/command.h"
 #include "harness/plan/values.h"
+#include "harness/results/row.h"
 #include "harness/support/message.h"
 
 extern const command check_command;
 
 static bool check_and_print(const pool_info *pool, guint32 seed) {
-    if (pool_is_floor(pool)) {
+    if (is_floor(pool->name)) {
         printf("%s: not a pool, so not checked. It releases at once, to show the floor.\n",
                pool->name);
         return true;

@@ -78,7 +78,8 @@ static int run(int argc, char **argv) {
          "With --against, exit with 1 if a pool slowed by more than this", "PERCENT"},
         G_OPTION_ENTRY_NULL};
     g_auto(GStrv) paths = command_parse(&compare_command, options, argc, argv);
-    output_format format = format_name ? choose("format", format_name, format_names) : FORMAT_TABLE;
+    output_format format =
+        format_name ? choose("format", format_name, format_names, NULL) : FORMAT_TABLE;
     if (!*paths)
         refuse("name a results file: poolbench compare FILE.csv...");
     if (limit && !against)

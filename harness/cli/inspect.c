@@ -62,7 +62,7 @@ static int inspect(int argc, char **argv) {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "table (the default) or json", "FORMAT"},
         G_OPTION_ENTRY_NULL};
     g_auto(GStrv) files = command_parse(&inspect_command, options, argc, argv);
-    bool as_json = format && choose("format", format, formats) == 1;
+    bool as_json = format && choose("format", format, formats, NULL) == 1;
     if (g_strv_length(files) != 1)
         refuse("inspect takes one trace file. See 'poolbench inspect --help'.");
 

@@ -32,7 +32,7 @@ static int measure(run_options *options, plan *plan) {
         return EXIT_FAILED;
     }
     if (plan->scenarios->len)
-        print_summary((const char *[]){options->out, NULL}, NULL);
+        print_summary(options->out);
     if (failures)
         say("%zu samples failed; the status column of %s says why", failures, options->out);
     return failures ? EXIT_FAILED : EXIT_DONE;

@@ -123,12 +123,13 @@ static char *last_words(const char *output) {
     return *start ? g_strconcat(": ", start, NULL) : g_strdup("");
 }
 
-static char *describe_failure(const child_job *job, const child_result *result, int status) {
-    g_autofree char *words = last_words(result->output);
+static char *describe_failure(const child_job *job, const child_result *result, int status,
+                              const char *output) {
+    g_autofree char *words = last_words(output);
     if (result->timed_out)
         return g_strdup_printf("timeout: no result after %g s", job->timeout);
-    if (result->signal)
-        return g_strdup_printf("crashed: SIG%s%s", sigabbrev_np(result->signal) ?: "RT", words);
+    if (WIFSIGNALED(status))
+        return g_strdup_printf("crashed: SIG%s%s", sigabbrev_np(WTERMSIG(status)) ?: "RT", words);
     if (json_is_string(result->reply))
         return g_strconcat("failed: ", json_string_value(result->reply), NULL);
     if (!result->reply || WEXITSTATUS(status))
@@ -151,11 +152,10 @@ child_result child_run(const child_job *job) {
     close(reply.ends[0]);
     close(output.ends[0]);
 
-    result.signal = WIFSIGNALED(status) && !result.timed_out ? WTERMSIG(status) : 0;
-    result.output = g_string_free(output.text, FALSE);
     result.reply = json_loads(reply.text->str, JSON_DECODE_ANY, NULL);
     g_string_free(reply.text, TRUE);
-    result.failure = describe_failure(job, &result, status);
+    result.failure = describe_failure(job, &result, status, output.text->str);
+    g_string_free(output.text, TRUE);
     if (result.failure)
         g_clear_pointer(&result.reply, json_decref);
     return result;
@@ -164,7 +164,6 @@ child_result child_run(const child_job *job) {
 void child_result_clear(child_result *result) {
     json_decref(result->reply);
     g_free(result->failure);
-    g_free(result->output);
 }
 
 child_job child_job_from(int argc, char **argv) {

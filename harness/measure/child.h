@@ -17,9 +17,7 @@ typedef struct {
 typedef struct {
     json_t *reply; /* null unless the child replied and ended well */
     char *failure; /* else "timeout: ...", "crashed: ..." or "failed: ...", on one line */
-    char *output;  /* the start of what it printed */
     bool timed_out;
-    int signal; /* that ended it, or 0 */
 } child_result;
 
 child_result child_run(const child_job *job);

@@ -41,13 +41,16 @@ machine_shape placement_shape(void) {
 
 static int policy_of(const setting *pin) {
     static const char *const policies[] = {"spread", "compact", "none", NULL};
-    return g_ascii_isdigit(*pin->value)
-               ? PIN_LIST
-               : keyword_index(pin->value, "policy", policies, pin->origin);
+    return g_ascii_isdigit(*pin->value) ? PIN_LIST
+                                        : choose("policy", pin->value, policies, pin->origin);
 }
 
 static GArray *cpus_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(int));
+}
+
+static hwloc_obj_t cpu_object(int cpu) {
+    return hwloc_get_pu_obj_by_os_index(topology(), (unsigned)cpu);
 }
 
 static GArray *listed_cpus(const setting *pin) {
@@ -59,7 +62,7 @@ static GArray *listed_cpus(const setting *pin) {
         int first = (int)whole_number(ends[0], 0, HIGHEST_CPU, pin->origin);
         int last = ends[1] ? (int)whole_number(ends[1], first, HIGHEST_CPU, pin->origin) : first;
         for (int cpu = first; cpu <= last; cpu++) {
-            if (!hwloc_get_pu_obj_by_os_index(topology(), (unsigned)cpu))
+            if (!cpu_object(cpu))
                 refuse("%s: CPU %d is not one that this process may use", pin->origin, cpu);
             if (!g_hash_table_add(seen, GINT_TO_POINTER(cpu)))
                 refuse("%s: CPU %d is listed twice; to share CPUs, use 'none'", pin->origin, cpu);
@@ -85,10 +88,6 @@ static GArray *interleaved(hwloc_obj_t object) {
                 g_array_append_val(cpus, g_array_index(child, int, turn));
         }
     return cpus;
-}
-
-static hwloc_obj_t cpu_object(int cpu) {
-    return hwloc_get_pu_obj_by_os_index(topology(), (unsigned)cpu);
 }
 
 static int rank_in_core(int cpu) {

@@ -45,8 +45,6 @@ void plan_leave_out(plan *self, const char *impl, const planned_scenario *where,
 
 static const char *obstacle(const planned_scenario *where, const pool_info *pool, bool patient) {
     workload_demand demand = scenario_demand(where);
-    if (pool_is_floor(pool) && (where->setup.workload->traits & WORKLOAD_NEEDS_DEFERRAL))
-        return "the workload needs objects to outlive their autorelease";
     if (pool->max_depth && demand.depth + 1 > pool->max_depth) /* with the harness's outer pool */
         return "it cannot nest pools this deep";
     double allowed = SLOWEST_SAMPLE * where->setup.min_time;

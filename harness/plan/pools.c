@@ -1,6 +1,7 @@
 #include "harness/plan/pools.h"
 
 #include "harness/plan/values.h"
+#include "harness/results/row.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
 
@@ -68,7 +69,7 @@ static void add_plugin(pool_catalog *catalog, const char *file) {
     pool_info *pool = describe(file, file, NULL, true), *twin = find(catalog, pool->name);
     g_autofree char *folded = g_ascii_strdown(pool->name, -1);
     if (twin || g_strv_contains((const char *const *)catalog->shipped, folded) ||
-        g_str_equal(folded, "all") || g_str_equal(folded, "none"))
+        g_str_equal(folded, "all") || is_floor(folded))
         refuse("%s: the name '%s' is already taken by %s; give it another .name", file, pool->name,
                twin ? twin->path : "one of poolbench's own pools");
     g_ptr_array_add(catalog->pools, pool);

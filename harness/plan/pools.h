@@ -11,11 +11,6 @@ typedef struct {
     bool outside;             /* came by --plugin */
 } pool_info;
 
-/* The floor: releases at once. */
-static inline bool pool_is_floor(const pool_info *pool) {
-    return g_str_equal(pool->name, "none");
-}
-
 typedef struct pool_catalog pool_catalog;
 
 /* Refuses a plug-in that cannot be used, or whose name is taken. `plugin_files` may be null. */

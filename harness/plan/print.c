@@ -1,5 +1,6 @@
 /* A plan, in words. */
 #include "harness/plan/plan.h"
+#include "harness/results/details.h"
 #include "harness/support/message.h"
 
 void plan_print(const plan *self) {
@@ -22,21 +23,17 @@ void plan_print(const plan *self) {
            self->scenarios->len == 1 ? "" : "s", self->rounds, samples, duration);
 }
 
-static const char *field(const json_t *omission, const char *key) {
-    return json_string_value(json_object_get(omission, key));
-}
-
 /* One line for each pool and reason. */
 void plan_say_left_out(const plan *self) {
     json_auto_t *places = json_object(); /* keeps the order of its keys */
     size_t index;
     json_t *omission;
     json_array_foreach (self->left_out, index, omission) {
-        g_autofree char *key =
-            g_strdup_printf("%s (%s)", field(omission, "impl"), field(omission, "reason"));
-        g_autofree char *place = g_strchomp(
-            g_strjoin(" ", field(omission, "workload"), field(omission, "params"), NULL));
-        const char *before = field(places, key);
+        g_autofree char *key = g_strdup_printf("%s (%s)", details_text(omission, "impl"),
+                                               details_text(omission, "reason"));
+        g_autofree char *place = g_strchomp(g_strjoin(" ", details_text(omission, "workload"),
+                                                      details_text(omission, "params"), NULL));
+        const char *before = json_string_value(json_object_get(places, key));
         if (!before || strlen(before) < 200)
             json_object_set_new(places, key,
                                 json_sprintf("%s%s%s", before ?: "", before ? ", " : "", place));

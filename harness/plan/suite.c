@@ -23,7 +23,7 @@ const workload *workload_named(const char *name, const char *origin) {
     g_autofree const char **names = g_new0(const char *, call_binding.end - call_binding.first + 1);
     for (size_t i = 0; all[i]; i++)
         names[i] = all[i]->name;
-    return all[keyword_index(name, "workload", names, origin)];
+    return all[choose("workload", name, names, origin)];
 }
 
 bool workload_has_parameter(const workload *workload, const char *name) {

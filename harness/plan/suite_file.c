@@ -66,7 +66,7 @@ static const char *known_key(const parser *self, const char *key, const char *pl
         if (!self->workload)
             *next++ = *each;
     }
-    return known[keyword_index(key, "key", known, place)];
+    return known[choose("key", key, known, place)];
 }
 
 static void add_setting(parser *self, char *line, char *equals, const char *place) {

@@ -57,20 +57,12 @@ GArray *number_list(const char *list, long least, long most, const char *origin)
     return numbers;
 }
 
-int keyword_index(const char *name, const char *kind, const char *const *known,
-                  const char *origin) {
-    for (int i = 0; known[i]; i++)
-        if (g_ascii_strcasecmp(name, known[i]) == 0)
-            return i;
-    refuse("%s: %s", origin, describe_unknown(kind, name, known));
-}
-
 unsigned keyword_set(const char *list, const char *kind, const char *const *known,
                      const char *origin) {
     g_auto(GStrv) items = list_split(list, LIST_SEPARATORS, origin);
     unsigned set = 0;
     for (char **item = items; *item; item++)
-        set |= 1U << keyword_index(*item, kind, known, origin);
+        set |= 1U << choose(kind, *item, known, origin);
     return set;
 }
 

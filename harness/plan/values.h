@@ -22,8 +22,5 @@ GArray *number_list(const char *list, long least, long most, const char *origin)
 unsigned keyword_set(const char *list, const char *kind, const char *const *known,
                      const char *origin);
 
-/* The index of `name` in `known`, in any letter case. */
-int keyword_index(const char *name, const char *kind, const char *const *known, const char *origin);
-
 /* The sorted names of a folder's files that end in `suffix`, without it. */
 GStrv names_in_folder(const char *folder, const char *suffix);

@@ -27,6 +27,11 @@ typedef struct {
     const char *thread_shares; /* fractions of the total throughput, such as "0.52 0.48" */
 } result_row;
 
+/* `none` releases at once. It shows the least a workload can cost, and is not a pool. */
+static inline bool is_floor(const char *impl) {
+    return g_ascii_strcasecmp(impl, "none") == 0;
+}
+
 /* A row of today's format with empty text and nothing measured. */
 result_row result_row_blank(void);
 

@@ -55,9 +55,9 @@ char *describe_unknown(const char *kind, const char *name, const char *const *kn
     return g_strdup_printf("unknown %s '%s'. Choose from: %s.", kind, name, choices);
 }
 
-int choose(const char *kind, const char *name, const char *const *known) {
+int choose(const char *kind, const char *name, const char *const *known, const char *origin) {
     for (int i = 0; known[i]; i++)
         if (g_ascii_strcasecmp(name, known[i]) == 0)
             return i;
-    refuse("%s", describe_unknown(kind, name, known));
+    refuse("%s%s%s", origin ?: "", origin ? ": " : "", describe_unknown(kind, name, known));
 }

@@ -18,5 +18,6 @@ G_NORETURN void refuse(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* "unknown workload 'fil'; did you mean 'fill'? Choose from ...", with `known` null-terminated. */
 char *describe_unknown(const char *kind, const char *name, const char *const *known);
 
-/* The index of `name` in `known`, in any letter case. Refuses a name that is not there. */
-int choose(const char *kind, const char *name, const char *const *known);
+/* The index of `name` in `known`, in any letter case. Refuses a name that is not there, saying
+ * first where it came from, unless `origin` is null. */
+int choose(const char *kind, const char *name, const char *const *known, const char *origin);

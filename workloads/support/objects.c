@@ -77,6 +77,10 @@ live_sequence live_sequence_new(size_t distinct, size_t length, arpool_counting 
     return sequence;
 }
 
+workload_demand live_sequence_demand(const long *param) {
+    return (workload_demand){.ops = param[1], .objects = param[0]};
+}
+
 void live_sequence_set_up(void *state, const workload_task *task) {
     size_t size = task->param[0];
     *(live_sequence *)state = live_sequence_new(size, size, task->counting, task->iterations);

@@ -64,6 +64,9 @@ typedef struct {
 ARPOOL_API live_sequence live_sequence_new(size_t distinct, size_t length, arpool_counting counting,
                                            uint64_t passes);
 
+/* The demand of a workload whose parameters are that `distinct` and `length`. */
+ARPOOL_API workload_demand live_sequence_demand(const long *param);
+
 /* For a state that begins with a live_sequence. The set_up names each of as many objects as the
  * first parameter once. */
 ARPOOL_API void live_sequence_set_up(void *state, const workload_task *task);
