@@ -6,7 +6,7 @@ set(ARPOOL_POOLS ${ARPOOL_POOLS} PARENT_SCOPE)
 
 include(Libraries)
 
-file(GLOB sources CONFIGURE_DEPENDS object/*.c pool/*.c paged/*.c flat/*.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*.c pools/paged/*.c pools/flat/*.c)
 arpool_add_library(core OUTPUT arpool SOURCES ${sources})
 target_include_directories(arpool_core PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -28,4 +28,6 @@ arpool_add_interface(plugin LINK arpool::core)
 target_compile_options(arpool_plugin INTERFACE -O2 ${ARPOOL_MEASURED_FLAGS})
 arpool_add_pkg_config(arpool-plugin "Pools for poolbench" CFLAGS -O2 ${ARPOOL_MEASURED_FLAGS})
 
-add_each_subdirectory()
+add_subdirectory(pools/peers)
+add_subdirectory(runtime/objc)
+add_subdirectory(runtime/scopes)

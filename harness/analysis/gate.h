@@ -6,7 +6,7 @@
 #pragma once
 
 #include "harness/analysis/comparison.h"
-#include "harness/analysis/table.h"
+#include "harness/report/table.h"
 
 /* Changes of cost are logarithms, above 0 for slower, and NAN where unknown. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "harness/check/report.h"
 
 #include "harness/check/check.h"
-#include "harness/measure/module.h"
+#include "harness/sample/module.h"
 
 /* Each trial has its own short limit. This is only for a pool that hangs as it loads. */
 enum { WHOLE_CHECK_SECONDS = 300 };

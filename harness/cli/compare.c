@@ -1,6 +1,6 @@
-#include "harness/analysis/export.h"
-#include "harness/analysis/summary.h"
 #include "harness/cli/command.h"
+#include "harness/report/export.h"
+#include "harness/report/summary.h"
 #include "harness/results/cell.h"
 #include "harness/support/message.h"
 

@@ -1,6 +1,6 @@
 /* Hidden: says what a pool's module holds. */
 #include "harness/cli/command.h"
-#include "harness/measure/module.h"
+#include "harness/sample/module.h"
 
 static int describe(int argc, char **argv) {
     child_job job = child_job_from(argc, argv);

@@ -1,5 +1,5 @@
-#include "harness/analysis/report.h"
 #include "harness/cli/command.h"
+#include "harness/report/report.h"
 #include "harness/support/message.h"
 
 extern const command plot_command;

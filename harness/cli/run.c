@@ -1,8 +1,8 @@
-#include "harness/analysis/summary.h"
 #include "harness/check/admission.h"
 #include "harness/cli/run_options.h"
-#include "harness/measure/rounds.h"
 #include "harness/plan/placement.h"
+#include "harness/report/summary.h"
+#include "harness/run/rounds.h"
 #include "harness/support/message.h"
 
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* Hidden: takes one sample, and replies with its columns of the results. */
 #include "harness/cli/command.h"
-#include "harness/measure/allocator.h"
-#include "harness/measure/module.h"
-#include "harness/measure/pinning.h"
-#include "harness/measure/probes.h"
+#include "harness/sample/allocator.h"
+#include "harness/sample/module.h"
+#include "harness/sample/pinning.h"
+#include "harness/sample/probes.h"
 
 static double rate_of(const thread_result *thread) {
     return (double)thread->ops / (thread->end - thread->start);

@@ -1,9 +1,9 @@
 /* From a section's settings to its scenarios. The defaults are here. */
 #include "harness/plan/expand.h"
 
-#include "harness/measure/allocator.h"
 #include "harness/plan/placement.h"
 #include "harness/plan/values.h"
+#include "harness/sample/allocator.h"
 #include "harness/support/message.h"
 
 enum { MOST_THREADS = 4096 };

@@ -2,7 +2,7 @@
  * the plan refuses anything that is wrong, so that nothing is after measuring has begun. */
 #pragma once
 
-#include "harness/measure/request.h"
+#include "harness/model/request.h"
 #include "harness/plan/pools.h"
 #include "harness/plan/suite.h"
 #include "harness/plan/traces.h"

@@ -1,7 +1,7 @@
 /* The pools that a command can use: those that poolbench comes with, and the user's plug-ins. */
 #pragma once
 
-#include "harness/measure/child.h"
+#include "harness/process/child.h"
 
 typedef struct {
     char *name; /* with any settings, as in "dedup:look-back=1" */

@@ -1,6 +1,6 @@
 """Draws the figures that `poolbench plot` describes on standard input into the folder named.
 
-Every number comes from poolbench; harness/analysis/chart.h has the format. Sizes are in inches and
+Every number comes from poolbench; harness/report/chart.h has the format. Sizes are in inches and
 worked out here, because matplotlib's own layout takes longer than the drawing.
 """
 import json

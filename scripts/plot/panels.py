@@ -1,4 +1,4 @@
-"""One function for each kind of panel that harness/analysis/chart.h names."""
+"""One function for each kind of panel that harness/report/chart.h names."""
 import math
 from typing import Any
 

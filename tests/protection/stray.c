@@ -2,7 +2,7 @@
  * The value written is a live object's address, as a store through a dangling pointer often is. */
 #include <arpool/arpool.h>
 
-#include "pool/internal.h"
+#include "core/pool.h"
 
 #include <unistd.h>
 

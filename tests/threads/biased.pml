@@ -1,4 +1,4 @@
-/* A model of impls/object/biased.c, with its fast paths in detail/count.h, flat's sole-owner
+/* A model of impls/core/biased.c, with its fast paths in detail/count.h, flat's sole-owner
  * shortcut and the weak load's retain. An owner and two guests do anything to one object.
  * Each atomic instruction is one d_step. Memory is sequentially consistent: TSan checks orderings.
  *

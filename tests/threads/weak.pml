@@ -1,4 +1,4 @@
-/* A model of impls/object/weak.c and annex.c. Three threads load and store one weak reference while
+/* A model of impls/core/weak.c and annex.c. Three threads load and store one weak reference while
  * two objects die. Each atomic instruction is one d_step; memory is sequentially consistent.
  *
  * Checked: nothing touches a freed annex; no load revives a dead object; once the reference is

@@ -3,7 +3,7 @@
  *   plain    the count less one, so the sign after a decrement picks the fast path
  *   atomic   ATOMIC | count
  *   biased   ATOMIC | BIASED | (BIAS_ZERO + the other threads' count, which can be negative);
- *            the owner's count lies in front of the object. See object/biased.c.
+ *            the owner's count lies in front of the object. See core/biased.c.
  *   dying    ATOMIC | DYING: retain and release do nothing
  */
 #pragma once

@@ -9,7 +9,7 @@
  * has its lowest bit set, and that includes the one under each chunk.
  *
  * The drain keeps the cursor in a register while it only decrements. Anything that can run user
- * code is left to flat/drain.c.
+ * code is left to pools/flat/drain.c.
  */
 #pragma once
 

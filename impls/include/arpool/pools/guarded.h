@@ -2,8 +2,9 @@
  *
  * The hardware guards what the pool is not about to write: a token is an address that cannot be
  * mapped, a read-only page lies in front of each page, and pages well under the hot one are sealed
- * (paged/guarded.c). Arithmetic guards the rest: a slot carries a 16-bit checksum of its word and
- * place, tested before the release, and a free slot must still hold its scribble when it is used.
+ * (pools/paged/guarded.c). Arithmetic guards the rest: a slot carries a 16-bit checksum of its word
+ * and place, tested before the release, and a free slot must still hold its scribble when it is
+ * used.
  */
 #pragma once
 

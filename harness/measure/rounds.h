@@ -1,7 +1,0 @@
-/* Carries out a plan, one process at a time. */
-#pragma once
-
-#include "harness/measure/journal.h"
-
-/* False if it had to stop because a row could not be stored. */
-bool rounds_run(const plan *plan, journal *journal);

@@ -1,0 +1,85 @@
+#include "harness/report/chart.h"
+
+#include "harness/report/wording.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name;
+    size_t panels_per_page;
+} kinds[] = {
+    [CHART_LINES] = {"lines", 12},        [CHART_DOTS] = {"dots", 12},
+    [CHART_INTERVALS] = {"intervals", 4}, [CHART_HEAT] = {"heat", 4},
+    [CHART_BARS] = {"bars", 12},
+};
+
+json_t *chart_text(const char *text) {
+    g_autofree char *printable = word_printable(text);
+    return json_string(printable);
+}
+
+/* Takes `fresh`, which becomes the member if there is none yet. */
+static json_t *member(json_t *object, const char *key, json_t *fresh) {
+    json_auto_t *taken = fresh;
+    if (!json_object_get(object, key))
+        json_object_set_nocheck(object, key, taken);
+    return json_object_get(object, key);
+}
+
+json_t *chart_add(chart *self, const char *panel, const contender *subject, json_t *at,
+                  double value) {
+    json_auto_t *place = at;
+    if (!place || !isfinite(value))
+        return NULL;
+    if (!self->panels)
+        self->panels = json_object();
+    const char *pool = subject ? subject->impl : "", *binding = subject ? subject->binding : "";
+    g_autofree char *key = g_strconcat(pool, "/", binding, NULL);
+    json_t *series = member(member(self->panels, panel, json_object()), key,
+                            json_pack("{so so sb s[]}", "pool", chart_text(pool), "binding",
+                                      chart_text(binding), "floor", is_floor(pool), "points"));
+    json_t *point = json_pack("{sO sf}", "at", place, "value", value);
+    json_array_append_new(json_object_get(series, "points"), point);
+    return point;
+}
+
+static json_t *finish_panel(const chart *self, const char *title, json_t *series_by_name) {
+    json_auto_t *all_series = json_array();
+    size_t places = 0;
+    const char *name;
+    json_t *series;
+    json_object_foreach (series_by_name, name, series) {
+        json_array_append(all_series, series);
+        places = MAX(places, json_array_size(json_object_get(series, "points")));
+    }
+    if (places < self->fewest_places)
+        return NULL;
+    return json_pack("{so sO}", "title", chart_text(title), "series", all_series);
+}
+
+static json_t *start_page(const chart *self, size_t number, json_t *figures) {
+    json_t *panels = json_array();
+    json_t *name =
+        number > 1 ? json_sprintf("%s-%zu", self->name, number) : json_string(self->name);
+    json_array_append_new(
+        figures, json_pack("{so ss so so so so so}", "name", name, "kind", kinds[self->kind].name,
+                           "title", chart_text(self->title), "caption", chart_text(self->caption),
+                           "place_label", chart_text(self->place_label), "value_label",
+                           chart_text(self->value_label), "panels", panels));
+    return panels;
+}
+
+void chart_finish(chart *self, json_t *figures) {
+    json_auto_t *panels = g_steal_pointer(&self->panels);
+    size_t count = 0, per_page = kinds[self->kind].panels_per_page;
+    json_t *page = NULL, *series_by_name;
+    const char *title;
+    json_object_foreach (panels, title, series_by_name) {
+        json_t *panel = finish_panel(self, title, series_by_name);
+        if (!panel)
+            continue;
+        if (count++ % per_page == 0)
+            page = start_page(self, (count - 1) / per_page + 1, figures);
+        json_array_append_new(page, panel);
+    }
+}

@@ -1,0 +1,95 @@
+#include "harness/report/chart.h"
+#include "harness/report/figures.h"
+#include "harness/report/wording.h"
+#include "harness/results/details.h"
+
+static double number_of(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+/* By name, since every shard of a run describes the same traces. */
+static json_t *described_traces(const dataset *results) {
+    json_t *traces = json_object();
+    for (size_t i = 0; i < json_array_size(results->details); i++) {
+        const json_t *listed = json_object_get(json_array_get(results->details, i), "traces");
+        for (size_t j = 0; j < json_array_size(listed); j++) {
+            json_t *trace = json_array_get(listed, j);
+            json_object_set(traces, details_text(trace, "name"), trace);
+        }
+    }
+    return traces;
+}
+
+static void add_bins(chart *drawn, const char *panel, const json_t *bins) {
+    double total = 0;
+    for (size_t i = 0; i < json_array_size(bins); i++)
+        total += number_of(json_array_get(bins, i), "count");
+    for (size_t i = 0; i < json_array_size(bins); i++) {
+        const json_t *bin = json_array_get(bins, i);
+        g_autofree char *low = word_count(number_of(bin, "low"));
+        g_autofree char *high = word_count(number_of(bin, "high"));
+        json_t *range =
+            g_str_equal(low, high) ? json_string(low) : json_sprintf("%s–%s", low, high);
+        chart_add(drawn, panel, NULL, range, 100 * number_of(bin, "count") / total);
+    }
+}
+
+static void add_histogram(json_t *figures, json_t *traces, const char *key, chart drawn) {
+    const char *name;
+    json_t *trace;
+    json_object_foreach (traces, name, trace) {
+        add_bins(&drawn, name, json_object_get(trace, key));
+    }
+    chart_finish(&drawn, figures);
+}
+
+static void add_coalescing(json_t *figures, json_t *traces) {
+    chart drawn = {
+        .name = "trace-coalescing",
+        .kind = CHART_BARS,
+        .title = "What coalescing would save",
+        .caption = "Autoreleases that would join an entry near the top of their pool.",
+        .place_label = "look-back (entries)",
+        .value_label = "share of autoreleases (%)",
+    };
+    const char *name, *look_back;
+    json_t *trace, *share;
+    json_object_foreach (traces, name, trace) {
+        json_object_foreach (json_object_get(trace, "coalesced"), look_back, share) {
+            chart_add(&drawn, name, NULL, chart_text(look_back), 100 * json_number_value(share));
+        }
+    }
+    chart_finish(&drawn, figures);
+}
+
+void figures_add_traces(json_t *figures, const dataset *results) {
+    json_auto_t *traces = described_traces(results);
+    add_histogram(figures, traces, "pool_sizes",
+                  (chart){
+                      .name = "trace-pool-sizes",
+                      .kind = CHART_BARS,
+                      .title = "Pool sizes in the traces",
+                      .caption = "",
+                      .place_label = "autoreleases",
+                      .value_label = "share of pools (%)",
+                  });
+    add_histogram(figures, traces, "depths",
+                  (chart){
+                      .name = "trace-depths",
+                      .kind = CHART_BARS,
+                      .title = "Nesting in the traces",
+                      .caption = "The outermost pool has depth 1.",
+                      .place_label = "depth",
+                      .value_label = "share of pools (%)",
+                  });
+    add_histogram(figures, traces, "repeat_distances",
+                  (chart){
+                      .name = "trace-repeat-distances",
+                      .kind = CHART_BARS,
+                      .title = "Distance between repeats in the traces",
+                      .caption = "A repeat autoreleases an object that is still pending.",
+                      .place_label = "autoreleases since the last",
+                      .value_label = "share of repeats (%)",
+                  });
+    add_coalescing(figures, traces);
+}

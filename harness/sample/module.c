@@ -1,0 +1,79 @@
+#include "harness/sample/module.h"
+
+#include "harness/process/tls.h"
+
+#include <dlfcn.h>
+
+enum { LONGEST_NAME = 100 };
+
+static bool is_printable(const char *name) {
+    if (!name || !*name || strlen(name) > LONGEST_NAME || !g_utf8_validate(name, -1, NULL))
+        return false;
+    for (const char *each = name; *each; each = g_utf8_next_char(each))
+        if (g_unichar_iscntrl(g_utf8_get_char(each)))
+            return false;
+    return !g_ascii_isspace(*name) && !g_ascii_isspace(name[strlen(name) - 1]);
+}
+
+static void validate(const arpool_plugin *pool) {
+    if (!pool)
+        child_fail("it does not define arpool_plugin_entry");
+    if (pool->abi != ARPOOL_PLUGIN_ABI)
+        child_fail("its ABI version is %u and poolbench's is %u; set .abi = ARPOOL_PLUGIN_ABI and "
+                   "rebuild it",
+                   pool->abi, ARPOOL_PLUGIN_ABI);
+    if (!is_printable(pool->name))
+        child_fail("its .name must be 1 to %d bytes of UTF-8 on one line, with no space at either "
+                   "end",
+                   LONGEST_NAME);
+    const char *missing = !pool->push          ? "push"
+                          : !pool->autorelease ? "autorelease"
+                          : !pool->pop         ? "pop"
+                                               : NULL;
+    if (missing)
+        child_fail("its arpool_plugin_entry has no .%s", missing);
+}
+
+static void configure(const arpool_plugin *pool, const char *settings) {
+    g_auto(GStrv) each = g_strsplit(settings, ":", -1);
+    for (char **setting = each; *setting; setting++) {
+        g_auto(GStrv) sides = g_strsplit(*setting, "=", 2);
+        gint64 value;
+        if (g_strv_length(sides) != 2 ||
+            !g_ascii_string_to_signed(sides[1], 10, LONG_MIN, LONG_MAX, &value, NULL))
+            child_fail("'%s' is not SETTING=NUMBER", *setting);
+        const char *fault =
+            pool->configure ? pool->configure(sides[0], value) : "it has no settings";
+        if (fault)
+            child_fail("cannot set %s: %s", *setting, fault);
+    }
+}
+
+pool_module module_open(const child_job *job) {
+    tls_grow_stacks(job->pool_path);
+    void *library = dlopen(job->pool_path, RTLD_NOW);
+    if (!library)
+        child_fail("it cannot be loaded: %s", dlerror());
+    const workload_binding *binding = dlsym(library, "poolbench_inline_binding");
+    if (binding && !g_str_equal(binding->version, POOLBENCH_VERSION))
+        child_fail("it holds the workloads of poolbench %s; rebuild it", binding->version);
+
+    const arpool_plugin *pool = binding ? binding->pool : dlsym(library, "arpool_plugin_entry");
+    validate(pool);
+    configure(pool, job->pool_settings);
+    return (pool_module){pool, binding};
+}
+
+pool_module module_load(const child_job *job) {
+    pool_module module = module_open(job);
+    if (module.pool->process_start)
+        module.pool->process_start();
+    return module;
+}
+
+const workload *binding_find(const workload_binding *binding, const char *name) {
+    for (const workload *const *each = binding->first; each != binding->end; each++)
+        if (g_str_equal((*each)->name, name))
+            return *each;
+    return NULL;
+}

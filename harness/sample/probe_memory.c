@@ -1,0 +1,141 @@
+/* Looks at memory just before each pop, where it peaks. Figures are the largest of any one thread.
+ */
+#include "harness/sample/allocator.h"
+#include "harness/sample/probes.h"
+
+typedef struct {
+    size_t entries, pool_bytes, kept_bytes;
+    int64_t heap_bytes;
+} peaks;
+
+typedef struct {
+    void *token;
+    size_t pending_before;
+} open_pool;
+
+static const arpool_plugin *watched;
+static peaks overall;
+static GMutex merging;
+
+static _Thread_local struct {
+    peaks peak;
+    size_t pending;
+    bool popping;
+    GArray *open;
+    heap_meter meter;
+    int64_t heap_start;
+} mine;
+
+static int64_t heap_now(void) {
+    return mine.meter.allocated ? (int64_t)(*mine.meter.allocated - *mine.meter.freed) : 0;
+}
+
+static void *counted_push(void) {
+    open_pool pool = {watched->push(), mine.pending};
+    int64_t before = heap_now();
+    if (mine.open)
+        g_array_append_val(mine.open, pool);
+    mine.heap_start += heap_now() - before; /* the probe's own memory */
+    return pool.token;
+}
+
+static void counted_autorelease(void *object) {
+    mine.pending += !mine.popping;
+    watched->autorelease(object);
+}
+
+static void counted_defer(void *pointer, void (*cleanup)(void *)) {
+    mine.pending += !mine.popping;
+    watched->defer(pointer, cleanup);
+}
+
+static void counted_offer(void *object) {
+    mine.pending += !mine.popping;
+    watched->offer(object);
+}
+
+static bool counted_claim(void *object) {
+    bool claimed = watched->claim(object);
+    mine.pending -= claimed && !mine.popping;
+    return claimed;
+}
+
+static size_t pool_bytes(void) {
+    return watched->bytes_held ? watched->bytes_held() : 0;
+}
+
+/* bytes_held may walk the whole pool, so it is asked only at a new peak. */
+static void note_peak(void) {
+    mine.peak.heap_bytes = MAX(mine.peak.heap_bytes, heap_now() - mine.heap_start);
+    if (mine.pending <= mine.peak.entries && mine.peak.pool_bytes)
+        return;
+    mine.peak.entries = MAX(mine.peak.entries, mine.pending);
+    mine.peak.pool_bytes = MAX(mine.peak.pool_bytes, pool_bytes());
+}
+
+static void watched_pop(void *token) {
+    bool outermost = !mine.popping;
+    if (outermost)
+        note_peak();
+    mine.popping = true;
+    watched->pop(token);
+    mine.popping = !outermost;
+    for (guint depth = mine.open ? mine.open->len : 0; depth-- > 0;) {
+        open_pool pool = g_array_index(mine.open, open_pool, depth);
+        if (pool.token == token) {
+            mine.pending = pool.pending_before;
+            g_array_set_size(mine.open, depth);
+            break;
+        }
+    }
+}
+
+static void start_heap_count(void) {
+    mine.heap_start = heap_now();
+}
+
+static void thread_start(void) {
+    if (watched->thread_start)
+        watched->thread_start();
+    mine.open = g_array_new(FALSE, FALSE, sizeof(open_pool));
+    mine.meter = heap_meter_of_thread();
+    start_heap_count();
+}
+
+static void thread_end(void) {
+    size_t kept = pool_bytes();
+    if (watched->thread_end)
+        watched->thread_end();
+    g_clear_pointer(&mine.open, g_array_unref);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
+    overall = (peaks){MAX(overall.entries, mine.peak.entries),
+                      MAX(overall.pool_bytes, mine.peak.pool_bytes), MAX(overall.kept_bytes, kept),
+                      MAX(overall.heap_bytes, mine.peak.heap_bytes)};
+}
+
+void probe_memory(const sample_request *request, const arpool_plugin *pool, json_t *reply) {
+    static const pass_observer observer = {.pool_use_starts = start_heap_count};
+    called_pool = *(watched = pool);
+    called_pool.push = counted_push;
+    called_pool.autorelease = counted_autorelease;
+    called_pool.autorelease_all = NULL; /* so that each entry is counted */
+    called_pool.pop = watched_pop;
+    called_pool.defer = pool->defer ? counted_defer : NULL;
+    called_pool.offer = pool->offer ? counted_offer : NULL;
+    called_pool.claim = pool->claim ? counted_claim : NULL;
+    called_pool.thread_start = thread_start;
+    called_pool.thread_end = thread_end;
+    sample_request once = *request;
+    once.iterations = 1;
+    g_free(pass_run(&once, request->setup.workload, &called_pool, &observer).threads);
+
+    reply_set(reply, "pool_peak_entries", (double)overall.entries);
+    if (pool->bytes_held) {
+        reply_set(reply, "pool_peak_bytes", (double)overall.pool_bytes);
+        reply_set(reply, "pool_kept_bytes", (double)overall.kept_bytes);
+    }
+    /* One thread's balance means nothing if another frees what it allocates. */
+    if (heap_meter_of_thread().allocated &&
+        !(request->setup.workload->traits & WORKLOAD_SHARES_OBJECTS))
+        reply_set(reply, "heap_peak_bytes", (double)overall.heap_bytes);
+}

@@ -1,0 +1,136 @@
+/* Times every pop, less what reading the clock costs. */
+#include "harness/sample/probes.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+/* Exact up to 128 ns, then 64 buckets for each doubling: within 0.8% of the middle. */
+enum { PRECISION_BITS = 6, STEPS = 1 << PRECISION_BITS, BUCKETS = 40 * STEPS };
+
+typedef struct {
+    uint64_t pops, total_ns, max_ns;
+    uint64_t buckets[BUCKETS];
+} histogram;
+
+static const arpool_plugin *watched;
+static atomic_bool recording;
+static histogram merged;
+static GMutex merging;
+static _Thread_local histogram *mine;
+static _Thread_local bool popping;
+
+static uint64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void record(histogram *into, uint64_t ns) {
+    unsigned shift = MAX(g_bit_storage(ns), PRECISION_BITS + 1) - (PRECISION_BITS + 1);
+    into->buckets[MIN((uint64_t)shift * STEPS + (ns >> shift), BUCKETS - 1)]++;
+    into->pops++;
+    into->total_ns += ns;
+    into->max_ns = MAX(into->max_ns, ns);
+}
+
+/* NAN unless there are enough pops for one to lie above it. */
+static double percentile(const histogram *of, double share) {
+    if ((double)of->pops * (1 - share) < 1 - 1e-9 && share > 0.5)
+        return NAN;
+    unsigned bucket = 0;
+    for (uint64_t seen = 0; (double)(seen += of->buckets[bucket]) < share * (double)of->pops;)
+        bucket++;
+    unsigned shift = MAX(bucket / STEPS, 1) - 1;
+    uint64_t lowest = (uint64_t)(bucket - shift * STEPS) << shift;
+    return MIN((double)lowest + ((double)(UINT64_C(1) << shift) - 1) / 2, (double)of->max_ns);
+}
+
+/* A pop inside a dealloc is part of the pause around it. */
+static void timed_pop(void *token) {
+    if (popping || !mine || !atomic_load_explicit(&recording, memory_order_relaxed)) {
+        watched->pop(token);
+        return;
+    }
+    popping = true;
+    uint64_t start = now_ns();
+    watched->pop(token);
+    record(mine, now_ns() - start);
+    popping = false;
+}
+
+static void thread_start(void) {
+    mine = g_new0(histogram, 1);
+    if (watched->thread_start)
+        watched->thread_start();
+}
+
+static void thread_end(void) {
+    if (watched->thread_end)
+        watched->thread_end();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
+    for (int i = 0; i < BUCKETS; i++)
+        merged.buckets[i] += mine->buckets[i];
+    merged.pops += mine->pops;
+    merged.total_ns += mine->total_ns;
+    merged.max_ns = MAX(merged.max_ns, mine->max_ns);
+    g_clear_pointer(&mine, g_free);
+}
+
+static void forget(void) {
+    memset(&merged, 0, sizeof merged);
+}
+
+static void set_recording(bool on) {
+    recording = on;
+}
+
+/* What an empty interval reads. The mean, because the clock may tick more coarsely than that; the
+ * least of several, because an interrupt only ever adds. */
+static double clock_cost(void) {
+    enum { BATCHES = 16, READINGS = 512 };
+    uint64_t least = UINT64_MAX;
+    for (int batch = 0; batch < BATCHES; batch++) {
+        uint64_t total = 0;
+        for (int i = 0; i < READINGS; i++) {
+            uint64_t start = now_ns();
+            total += now_ns() - start;
+        }
+        least = MIN(least, total);
+    }
+    return (double)least / READINGS;
+}
+
+static double less_clock(double ns, double clock) {
+    return ns < clock ? 0 : ns - clock;
+}
+
+void probe_pauses(const sample_request *request, const arpool_plugin *pool, double ns_per_op,
+                  json_t *reply) {
+    static const pass_observer observer = {.attempt_starts = forget,
+                                           .timing_changes = set_recording};
+    called_pool = *(watched = pool);
+    called_pool.pop = timed_pop;
+    called_pool.thread_start = thread_start;
+    called_pool.thread_end = thread_end;
+    sample_request again = *request;
+    again.iterations = 0; /* the clock can cost far more than the pop */
+    pass_result pass = pass_run(&again, request->setup.workload, &called_pool, &observer);
+    g_free(pass.threads);
+    if (!merged.pops)
+        return;
+
+    double clock = clock_cost();
+    reply_set(reply, "clock_ns", clock);
+    reply_set(reply, "pause_p50_ns", less_clock(percentile(&merged, 0.5), clock));
+    reply_set(reply, "pause_p99_ns", less_clock(percentile(&merged, 0.99), clock));
+    reply_set(reply, "pause_p999_ns", less_clock(percentile(&merged, 0.999), clock));
+    reply_set(reply, "pause_max_ns", less_clock((double)merged.max_ns, clock));
+
+    /* A pop that is shorter than the clock's own cost hides in it, and cannot be split off. */
+    double mean = (double)merged.total_ns / (double)merged.pops - clock;
+    double drain = mean * (double)merged.pops / (double)pass.ops;
+    if (mean > clock && drain < ns_per_op) {
+        reply_set(reply, "drain_ns", drain);
+        reply_set(reply, "fill_ns", ns_per_op - drain);
+    }
+}

@@ -1,0 +1,185 @@
+/* Biased counts. The thread that made an object counts in front of it, without atomics; the others
+ * count in the object's word. The true count is the sum. Merging adds the first into the second and
+ * makes the object an ordinary atomic one. It happens once, when:
+ *
+ *   - the owner's count reaches zero, or it disowns an object that it counts more than once; or
+ *   - a guest releases a reference that the owner counted. The guest cannot tell whether it was
+ *     the last, so it posts the object and the reference to the owner's inbox. The owner merges
+ *     and releases at its next pop. If the owner has ended or disowned it, the poster does both.
+ *
+ * The fast paths are in arpool/object.h and detail/count.h. tests/threads/biased.pml models all of
+ * it: change them together.
+ */
+#include "core/object.h"
+
+#include <pthread.h>
+
+#define INBOX_CLOSED ((arpool_object *)1)
+
+/* A posted object has no more use for its owner field, which links the inbox instead. The tag keeps
+ * a link from being anyone's record. */
+enum { LINK_TAG = 2 };
+
+static void link_to(arpool_object *object, arpool_object *next) {
+    arpool_owner *link = (arpool_owner *)((uintptr_t)next | LINK_TAG);
+    __atomic_store_n(&arpool_bias_of(object)->owner, link, __ATOMIC_RELAXED);
+}
+
+static arpool_object *next_in_inbox(const arpool_object *object) {
+    return (arpool_object *)((uintptr_t)arpool_owner_of(object) - LINK_TAG);
+}
+
+/* Written only in a new child process, while it has one thread. */
+static unsigned forks;
+
+/* Called with one unit of the tally by each orphan, and with all of it by the ending owner. */
+static void count_orphans(arpool_owner *owner, int64_t change) {
+    ARPOOL_HAPPENS_BEFORE(&owner->orphans);
+    if (__atomic_add_fetch(&owner->orphans, change, __ATOMIC_ACQ_REL) != 0)
+        return;
+    ARPOOL_HAPPENS_AFTER(&owner->orphans);
+    free(owner);
+}
+
+/* What a merge adds to the word. */
+static uint64_t merging(uint64_t owners_count) {
+    return owners_count - ARPOOL_REFS_BIAS_ZERO - ARPOOL_REFS_BIASED;
+}
+
+/* Whether a change gives up every reference, with no weak one to make another. Then nobody else can
+ * reach the word, so the commonest end needs no atomic instruction. */
+ARPOOL_INLINE bool ends_alone(const arpool_object *object, uint64_t change) {
+    return __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) + change == ARPOOL_REFS_ATOMIC;
+}
+
+/* Adds a change that leaves the object merged, and returns the word afterwards. If the change
+ * includes a release, and leaves references, the object may be gone by the time this returns. */
+ARPOOL_INLINE uint64_t apply(arpool_object *object, uint64_t change) {
+    if (ends_alone(object, change))
+        return ARPOOL_REFS_ATOMIC;
+    ARPOOL_HAPPENS_BEFORE(&object->refs);
+    uint64_t refs = __atomic_add_fetch(&object->refs, change, __ATOMIC_ACQ_REL);
+    if (ARPOOL_UNLIKELY(refs & ARPOOL_REFS_BIAS_ZERO)) /* the count went below zero */
+        arpool_fatal("over-release: %p was released more often than retained", (void *)object);
+    return refs;
+}
+
+/* This and the other functions that release return true if the caller must destroy the object. */
+ARPOOL_INLINE bool merge_as_owner(arpool_object *object, uint64_t fewer) {
+    uint64_t refs = apply(object, merging(arpool_bias_of(object)->count) - fewer);
+    /* An object on its way to the inbox stays on the tally, so that the inbox is still there. */
+    if (!(refs & ARPOOL_REFS_QUEUED))
+        arpool_thread.owner->objects--;
+    return !(refs & ARPOOL_REFS_COUNT);
+}
+
+/* For the owner, or a poster that has seen it end or disown the object. */
+static bool finish_posted(arpool_object *object) {
+    uint64_t change =
+        arpool_refs(object) & ARPOOL_REFS_BIASED ? merging(arpool_bias_of(object)->count) : 0;
+    return !(apply(object, change - ARPOOL_REFS_QUEUED - 1) & ARPOOL_REFS_COUNT);
+}
+
+static bool post(arpool_object *object) {
+    arpool_owner *owner = arpool_owner_of(object);
+    if (owner == ARPOOL_NOBODY)
+        return finish_posted(object);
+    /* Acquire: a closed inbox makes the owner's last count visible. Release: the link. */
+    arpool_object *head = __atomic_load_n(&owner->inbox, __ATOMIC_ACQUIRE);
+    while (head != INBOX_CLOSED && owner->forks == forks) {
+        link_to(object, head);
+        if (__atomic_compare_exchange_n(&owner->inbox, &head, object, true, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_ACQUIRE))
+            return false;
+    }
+    ARPOOL_HAPPENS_AFTER(&owner->inbox);
+    /* Merge first. A new owner could get the freed record's address, and so the object. */
+    bool last = finish_posted(object);
+    count_orphans(owner, -1);
+    return last;
+}
+
+/* Compare and swap, not subtract: once its reference is gone, a guest may not touch the object to
+ * post it. With the object posted, the posted reference keeps it alive below zero. */
+static __attribute__((noinline)) bool drop_as_guest(arpool_object *object, uint64_t fewer) {
+    uint64_t refs = arpool_refs(object), wanted;
+    bool posts;
+    ARPOOL_HAPPENS_BEFORE(&object->refs);
+    do {
+        if ((refs & (ARPOOL_REFS_BIASED | ARPOOL_REFS_QUEUED)) != ARPOOL_REFS_BIASED)
+            return arpool_count_subtract(object, fewer) == fewer;
+        posts = (refs & ARPOOL_REFS_COUNT) < ARPOOL_REFS_BIAS_ZERO + fewer;
+        wanted = refs - fewer + (posts ? ARPOOL_REFS_QUEUED + 1 : 0);
+    } while (!__atomic_compare_exchange_n(&object->refs, &refs, wanted, true, __ATOMIC_ACQ_REL,
+                                          __ATOMIC_RELAXED));
+    return posts && post(object);
+}
+
+bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
+    arpool_owner *owner = arpool_owner_of(object);
+    if (owner == arpool_thread.owner)
+        return merge_as_owner(object, fewer);
+    return (owner == ARPOOL_NOBODY && ends_alone(object, merging(1) - fewer)) ||
+           drop_as_guest(object, fewer);
+}
+
+void arpool_biased_merge(arpool_object *object) {
+    merge_as_owner(object, 0);
+}
+
+/* The list is in the record, not on the stack, because a dealloc may never return. */
+static void finish_taken(arpool_owner *owner) {
+    for (arpool_object *object; (object = owner->taken);) {
+        owner->taken = next_in_inbox(object);
+        owner->objects--;
+        if (finish_posted(object))
+            arpool_destroy(object);
+    }
+}
+
+/* Takes the whole inbox at once, so the list has no ABA problem. */
+static void empty_inbox(arpool_owner *owner, arpool_object *replacement) {
+    finish_taken(owner);
+    owner->taken = __atomic_exchange_n(&owner->inbox, replacement, __ATOMIC_ACQ_REL);
+    finish_taken(owner);
+}
+
+void arpool_settle(void) {
+    static ARPOOL_THREAD_LOCAL uintptr_t settling;
+    arpool_owner *owner = arpool_thread.owner;
+    if (!owner || !(owner->taken || arpool_has_mail()) || !enter_unless_nested(&settling))
+        return;
+    empty_inbox(owner, NULL);
+    settling = 0;
+}
+
+static void resign(arpool_exit_hook *hook) {
+    (void)hook;
+    arpool_owner *owner = arpool_thread.owner;
+    arpool_thread.owner = NULL; /* from here on this thread is a guest like any other */
+    ARPOOL_HAPPENS_BEFORE(&owner->inbox);
+    empty_inbox(owner, INBOX_CLOSED);
+    count_orphans(owner, owner->objects);
+}
+
+static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = resign};
+
+arpool_owner *arpool_become_owner(void) {
+    enum { CACHE_LINE = 64 }; /* other threads write the inbox */
+    arpool_owner *owner = allocated(aligned_alloc(CACHE_LINE, CACHE_LINE), "biased counting");
+    *owner = (arpool_owner){.forks = forks};
+    arpool_at_thread_exit(&exit_hook);
+    return arpool_thread.owner = owner;
+}
+
+/* Every other owner is gone without having closed its inbox. */
+static void outlive_other_owners(void) {
+    forks++;
+    if (arpool_thread.owner)
+        arpool_thread.owner->forks = forks;
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    if (pthread_atfork(NULL, NULL, outlive_other_owners) != 0)
+        arpool_fatal("out of memory for a fork handler");
+}

@@ -1,0 +1,75 @@
+/* The slow side of the gate: everything that autorelease does besides storing a pointer. */
+#include "core/pool.h"
+
+/* What the pool should store for the object, if anything. */
+static void *admit(void *object, arpool_site site) {
+    if (!arpool_is_object(object) || object_is_dying(object))
+        return NULL;
+    if (arpool_thread.gate == ARPOOL_GATE_SHUT && !debug_modes)
+        arpool_thread.gate = ARPOOL_GATE_OPEN;
+    return debug_modes & DEBUG_SITES ? site_box_new(object, site) : object;
+}
+
+void arpool_autorelease_checked(void *object, const arpool_plugin *pool, arpool_site site) {
+    if (ARPOOL_UNLIKELY(debug_modes & DEBUG_MISSING_POOLS) && arpool_retain_count(object) &&
+        pool->is_open && !pool->is_open()) {
+        debug_report_missing_pool(object, site);
+        return;
+    }
+    void *entry = admit(object, site);
+    if (entry)
+        pool->autorelease(entry);
+}
+
+/* Null and tagged pointers each set the lowest bit, so a vector of them needs no branch. */
+#define REFUSAL_BIT(word) ((word) | ((word)-1) >> 63)
+
+bool arpool_all_pass_gate(void *const *objects, size_t count) {
+    typedef uintptr_t words __attribute__((vector_size(16)));
+    enum { LANES = sizeof(words) / sizeof(uintptr_t) };
+    words seen = {0}, next;
+    void *const *end = objects + count;
+#pragma GCC unroll 4
+    for (size_t left = count / LANES; left; left--, objects += LANES) {
+        memcpy(&next, objects, sizeof next);
+        seen |= REFUSAL_BIT(next);
+    }
+    uintptr_t refused = seen[0] | seen[1] | (objects != end ? REFUSAL_BIT((uintptr_t)*objects) : 0);
+    return !(refused & 1) && arpool_thread.gate == ARPOOL_GATE_OPEN;
+}
+
+/* A return value needs no pool if the caller claims it, so a missing one is not reported. */
+void arpool_offer_checked(void *object, const arpool_plugin *pool, arpool_site site) {
+    void *entry = admit(object, site);
+    if (entry)
+        (pool->offer ? pool->offer : pool->autorelease)(entry);
+}
+
+static void run_cleanup(void *self) {
+    cleanup_box *box = self;
+    box->cleanup(box->pointer);
+}
+
+const arpool_class cleanup_box_class = {"cleanup", sizeof(cleanup_box), run_cleanup};
+
+void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plugin *pool,
+                        arpool_site site) {
+    if (ARPOOL_UNLIKELY(!cleanup))
+        bad_cleanup(pointer);
+    cleanup_box *box = arpool_new_counted(&cleanup_box_class, ARPOOL_PLAIN);
+    box->pointer = pointer;
+    box->cleanup = cleanup;
+    arpool_front_autorelease(pool, pool->autorelease, box, site);
+}
+
+/* The pool that was just popped is gone, and the deallocs may autorelease. Their own pops do not
+ * settle, or steady mail would overflow the stack. */
+void arpool_settle_in_pool(const arpool_plugin *pool) {
+    static ARPOOL_THREAD_LOCAL uintptr_t settling;
+    if (!enter_unless_nested(&settling))
+        return;
+    void *token = pool->push();
+    arpool_settle();
+    pool->pop(token);
+    settling = 0;
+}

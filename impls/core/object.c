@@ -1,0 +1,55 @@
+#include "core/destroy.h"
+
+const arpool_class *arpool_class_of(const void *object) {
+    if (!arpool_is_object(object))
+        return NULL;
+    uintptr_t isa = object_isa(object);
+    return isa & ISA_ANNEX ? ((object_annex *)isa_target(isa))->cls : isa_target(isa);
+}
+
+const char *object_class_name(const arpool_object *object) {
+    const char *name = arpool_class_of(object)->name;
+    return name ? name : "?";
+}
+
+void *arpool_retain_by(void *object, uint64_t times) {
+    if (!arpool_is_object(object))
+        return object;
+    if (times > ARPOOL_COUNT_MAX)
+        arpool_count_overflow(object);
+    arpool_count_raise(object, times);
+    return object;
+}
+
+/* The owner may be writing its count. That makes the answer stale, as it is for any shared object,
+ * and an aligned load cannot tear. */
+__attribute__((no_sanitize_thread)) size_t arpool_retain_count(const void *object) {
+    if (!arpool_is_object(object))
+        return 0;
+    uint64_t refs = arpool_refs(object), count = refs & ARPOOL_REFS_COUNT;
+    if (!(refs & ARPOOL_REFS_ATOMIC))
+        return count + 1;
+    if (refs & ARPOOL_REFS_BIASED)
+        count += arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO;
+    return count - !!(refs & ARPOOL_REFS_QUEUED); /* a posted reference is already given up */
+}
+
+void object_free(arpool_object *object) {
+    free(object->isa & ISA_BIAS ? (void *)arpool_bias_of(object) : object);
+}
+
+__attribute__((noinline)) void destroy_unusual(arpool_object *object) {
+    ARPOOL_HAPPENS_AFTER(&object->refs); /* for every way that a biased count ends */
+    object_annex *annex = object->isa & ISA_ANNEX ? isa_target(object->isa) : NULL;
+    if (annex && annex->before_death)
+        annex->before_death(annex);
+    run_dealloc(object, arpool_class_of(object));
+    if (annex)
+        annex_lighten(annex, 1);
+    else
+        object_free(object);
+}
+
+void arpool_destroy(arpool_object *object) {
+    object_destroy(object);
+}

@@ -1,0 +1,123 @@
+/* ARPOOL_DEBUG=sites: who filled this pool, and who autoreleased this over-released object. */
+#include "core/pool.h"
+
+#include <execinfo.h>
+
+site_name site_describe(arpool_site site) {
+    site_name name;
+    if (site.line) {
+        snprintf(name.text, sizeof name.text, "%s at %s", (const char *)site.function, site.line);
+        return name;
+    }
+    void *call = (char *)site.function - 1; /* a return address can be on the next line */
+    char **symbols = allocated(backtrace_symbols(&call, 1), "a symbol's name");
+    snprintf(name.text, sizeof name.text, "%s", symbols[0]);
+    free(symbols);
+    return name;
+}
+
+size_t site_tally_add(site_tally *tally, arpool_site site, size_t count) {
+    for (struct site_count *each = tally->sites; each != tally->sites + tally->length; each++)
+        if (each->site.function == site.function && each->site.line == site.line)
+            return each->count += count;
+    tally->sites = allocated(reallocarray(tally->sites, tally->length + 1, sizeof *tally->sites),
+                             "the list of call sites");
+    tally->sites[tally->length++] = (struct site_count){site, count};
+    return count;
+}
+
+/* The entry that a pop is releasing. If it is one too many, it is a suspect like those pending. */
+static ARPOOL_THREAD_LOCAL site_box draining;
+
+static ARPOOL_NORETURN void report_over_release(const site_box *newest) {
+    const arpool_object *object = newest->object;
+    site_tally pending = {0};
+    for (const site_box *box = newest; box; box = box->older)
+        site_tally_add(&pending, box->site, 1);
+
+    flockfile(stderr);
+    fprintf(stderr,
+            "arpool: over-release: the count of %s %p reached zero while it is still pending in a "
+            "pool.\n",
+            object_class_name(object), (void *)object);
+    for (const struct site_count *each = pending.sites; pending.length--; each++)
+        fprintf(stderr, "  autoreleased by %s (%zu pending)\n", site_describe(each->site).text,
+                each->count);
+    if (draining.object == object)
+        fprintf(stderr, "  autoreleased by %s (being popped)\n", site_describe(draining.site).text);
+    fputs("The last release came from:\n", stderr);
+    debug_print_backtrace();
+    abort();
+}
+
+static void stop_if_pending(object_annex *annex) {
+    debug_lock();
+    if (annex->watcher)
+        report_over_release(annex->watcher);
+    debug_unlock();
+    draining.object = NULL; /* the dealloc may never return, and the address may be reused */
+}
+
+static void release_boxed(void *self) {
+    site_box *box = self;
+    object_annex *annex = annex_of(box->object);
+    debug_lock();
+    if (box->older)
+        box->older->newer = box->newer;
+    if (box->newer)
+        box->newer->older = box->older;
+    else
+        annex->watcher = box->older;
+    debug_unlock();
+    draining = *box;
+    arpool_release(box->object);
+    draining.object = NULL;
+}
+
+const arpool_class site_box_class = {"site", sizeof(site_box), release_boxed};
+
+site_box *site_box_new(arpool_object *object, arpool_site site) {
+    site_box *box = arpool_new_counted(&site_box_class, ARPOOL_PLAIN);
+    box->object = object;
+    box->site = site;
+
+    object_annex *annex = annex_of(object);
+    debug_lock();
+    box->older = annex->watcher;
+    if (box->older)
+        box->older->newer = box;
+    annex->watcher = box;
+    annex->before_death = stop_if_pending;
+    debug_unlock();
+    return box;
+}
+
+typedef struct {
+    arpool_walker walker;
+    site_tally tally;
+} site_counter;
+
+static void count_site(arpool_walker *walker, const pool_entry *entry) {
+    if (entry->kind == ENTRY_OBJECT && arpool_class_of(entry->value) == &site_box_class)
+        site_tally_add(&((site_counter *)walker)->tally, ((site_box *)entry->value)->site, 1);
+}
+
+static int most_first(const void *a, const void *b) {
+    const struct site_count *first = a, *second = b;
+    return (first->count < second->count) - (first->count > second->count);
+}
+
+void sites_print_summary(const arpool_plugin *pool, FILE *out) {
+    if (!(debug_modes & DEBUG_SITES))
+        return;
+    site_counter counter = {.walker = {count_site}};
+    pool->walk(&counter.walker);
+    site_tally tally = counter.tally;
+    if (!tally.length)
+        return;
+    qsort(tally.sites, tally.length, sizeof *tally.sites, most_first);
+    fputs("pending entries by call site:\n", out);
+    for (size_t i = 0; i < tally.length; i++)
+        fprintf(out, "%10zu  %s\n", tally.sites[i].count, site_describe(tally.sites[i].site).text);
+    free(tally.sites);
+}

@@ -1,0 +1,107 @@
+/* The whole of flat's drain: every kind of count and entry, and the deallocs that come of them. */
+#include "core/destroy.h"
+#include "pools/flat/chunk.h"
+
+/* Drops the object under the cursor, and moves the cursor past it. True if it must be destroyed.
+ *
+ * An atomic count takes one instruction for a whole run of the same object: only the run's last
+ * release could destroy it, so the order of destruction is unchanged. It takes none if the run
+ * holds every reference, since then no other thread can reach the count. A weak reference could,
+ * but it sets a flag that fails the comparison. */
+ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
+    /* Acquire: the writes of those who released before must be visible to a sole owner. */
+    uint64_t refs = __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE);
+    uintptr_t *newest = (*cursor)--;
+    if (ARPOOL_LIKELY(refs == ARPOOL_REFS_LAST_PLAIN))
+        return true;
+    if (!arpool_refs_are_shared(refs))
+        return arpool_count_drop(object);
+
+    while (ARPOOL_UNLIKELY((*cursor)[-1] == (uintptr_t)object))
+        --*cursor;
+    uint64_t run = (uint64_t)(newest - *cursor);
+    if (refs & ARPOOL_REFS_BIASED)
+        return arpool_count_drop_biased(object, run);
+    if (refs == (ARPOOL_REFS_ATOMIC | run)) {
+        ARPOOL_HAPPENS_AFTER(&object->refs);
+        return true;
+    }
+    uint64_t count = arpool_count_subtract(object, run);
+    if (ARPOOL_UNLIKELY(count < run))
+        arpool_fatal("over-release: %s %p is in the pool more often than it is retained",
+                     object_class_name(object), (void *)object);
+    return count == run;
+}
+
+/* The hardware fetches objects that lie in order. For a large pool whose neighbouring entries are
+ * pages apart, asking for a chunk's objects at once nearly halves the drain. Otherwise it adds a
+ * fifth. A prefetch of a slot that is no object is harmless. */
+static void prefetch_if_scattered(const chunk *hot, const uintptr_t *cursor) {
+    enum { LARGE_POOL = 1 << 15, PAGES_APART = 1 << 14, SAMPLES = 8 };
+    if (hot->slots_beneath < LARGE_POOL || cursor - hot->slots <= SAMPLES)
+        return;
+    int jumps = 0;
+    for (int i = 1; i <= SAMPLES; i++)
+        jumps += cursor[-i] - cursor[-i - 1] + PAGES_APART > 2 * PAGES_APART;
+    while (jumps > SAMPLES * 3 / 4 && cursor != hot->slots)
+        __builtin_prefetch((char *)*--cursor + offsetof(arpool_object, refs), 1);
+}
+
+/* False if there is none. Not inline, which keeps the drain of a small pool compact. */
+static __attribute__((noinline)) bool sweep_chunk_beneath(arpool_flat_state *self) {
+    if (!chunk_step_down())
+        return false;
+    prefetch_if_scattered(chunk_hot(), self->cursor);
+    self->cursor = arpool_flat_sweep(self->cursor);
+    return true;
+}
+
+/* Releases down to the next boundary and returns its slot, or null at the bottom of the stack.
+ * User code may use the pool, so the cursor is published before it runs and read again after. */
+ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
+    for (uintptr_t *cursor = self->cursor;; cursor = self->cursor) {
+        uintptr_t slot;
+        while (ARPOOL_LIKELY(!((slot = cursor[-1]) & 1))) {
+            if (!drop_newest(&cursor, (arpool_object *)slot))
+                continue;
+            self->cursor = cursor;
+            object_destroy((arpool_object *)slot);
+            cursor = self->cursor;
+        }
+        if (ARPOOL_LIKELY((slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_BOUNDARY))
+            return cursor - 1;
+        if (ARPOOL_LIKELY((slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_CLEANUP)) {
+            if (ARPOOL_UNLIKELY(slot == ARPOOL_FLAT_CLEANUP))
+                bad_cleanup((void *)cursor[-2]);
+            self->cursor = cursor - 2;
+            ((void (*)(void *))(slot >> 3))((void *)cursor[-2]);
+        } else if (slot != ARPOOL_FLAT_FLOOR) {
+            self->cursor = cursor - 1;
+            arpool_release((void *)(slot - ARPOOL_FLAT_OFFERED));
+        } else if (!sweep_chunk_beneath(self)) {
+            self->cursor = cursor;
+            return NULL;
+        }
+    }
+}
+
+/* The token is known to be live. NO_POOL drains the entries beneath all pools too. */
+RUNS_DEALLOCS void arpool_flat_drain(void *token) {
+    arpool_flat_state *self = &arpool_flat_thread;
+    unsigned outer_drains = drains_begun++;
+    for (;;) {
+        self->top |= TOKEN_DRAINING;
+        uintptr_t *boundary = drain_to_boundary(self);
+        if (ARPOOL_UNLIKELY(!boundary)) {
+            if ((uintptr_t)token != NO_POOL)
+                bad_pop_in_dealloc();
+            break;
+        }
+        uintptr_t ended = self->top;
+        self->top = *boundary;
+        self->cursor = boundary;
+        if (ARPOOL_LIKELY(same_pool(ended, (uintptr_t)token)))
+            break;
+    }
+    drains_begun = outer_drains;
+}

@@ -1,0 +1,157 @@
+/* The page engine's slow paths: moving between pages, the placeholder, and the ends of a pop. */
+#include "pools/paged/engine.h"
+
+#include "core/destroy.h"
+
+static size_t slots_used(const arpool_page *page) {
+    return (size_t)(page->next - arpool_page_slots(page));
+}
+
+static void set_hot(arpool_paged *self, arpool_page *page) {
+    self->hot = page;
+    self->limit = NULL;
+    if (!page)
+        return;
+    page_verified(page);
+    if (!debug_modes)
+        self->limit = arpool_page_slots(page) + page_capacity(self->policy, page);
+    if (self->policy->turned_hot)
+        self->policy->turned_hot(page);
+}
+
+static void step_up(arpool_paged *self) {
+    arpool_page *full = self->hot;
+    self->slots_beneath += full ? slots_used(full) : 0;
+    set_hot(self, full && full->child ? full->child : page_new(self));
+    if (!full && self->placeholder)
+        self->policy->put(self->hot, ARPOOL_PAGED_BOUNDARY);
+}
+
+static void step_down(arpool_paged *self) {
+    set_hot(self, self->hot->parent);
+    self->slots_beneath -= self->hot ? slots_used(self->hot) : 0;
+}
+
+arpool_page *arpool_paged_step_down(arpool_paged *self) {
+    do {
+        if (!self->hot->parent)
+            bad_pop_in_dealloc();
+        step_down(self);
+    } while (arpool_page_is_empty(self->hot));
+    return self->hot;
+}
+
+static uintptr_t *add(arpool_paged *self, uintptr_t word) {
+    arpool_page *page = self->hot;
+    if (page && slots_used(page_verified(page)) > page_capacity(self->policy, page))
+        arpool_page_damaged(page, "a page's next free slot");
+    if (!page || slots_used(page) == page_capacity(self->policy, page))
+        step_up(self);
+    return self->policy->put(self->hot, word);
+}
+
+void arpool_paged_add_slow(arpool_paged *self, uintptr_t word) {
+    add(self, word);
+}
+
+void *arpool_paged_push_slow(arpool_paged *self) {
+    if (debug_modes & DEBUG_PAGE_PER_POOL) {
+        step_up(self);
+    } else if (!self->hot && !self->placeholder) {
+        self->placeholder = PLACEHOLDER_OPEN;
+        return &self->placeholder;
+    }
+    return add(self, ARPOOL_PAGED_BOUNDARY);
+}
+
+/* Looks only at this thread's live pages, and at no more of them than the pop will drain. */
+static arpool_paged_place locate(const arpool_paged *self, uintptr_t *slot, bool *ends_a_drain) {
+    for (arpool_page *page = self->hot; page; page = page->parent) {
+        bool holds_drain = arpool_page_holds(page_verified(page), self->draining);
+        if (!arpool_page_holds(page, slot)) {
+            *ends_a_drain |= holds_drain;
+            continue;
+        }
+        *ends_a_drain |= holds_drain && slot <= self->draining;
+        if (self->policy->read(slot) == ARPOOL_PAGED_BOUNDARY)
+            return (arpool_paged_place){page, slot};
+        break;
+    }
+    bad_token((void *)((uintptr_t)slot ^ self->policy->token_mask), paged_diagnose(self, slot));
+}
+
+arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
+    uintptr_t *slot = token;
+    if (slot == &self->placeholder && self->placeholder) {
+        /* The placeholder stays good until the drain is over, for a dealloc may jump out of it. */
+        const page_policy *policy = self->policy;
+        if (self->hot)
+            policy->pool->pop(
+                (void *)((uintptr_t)arpool_page_slots(self->cold) ^ policy->token_mask));
+        self->placeholder = 0;
+        return (arpool_paged_place){0};
+    }
+    bool ends_a_drain = false;
+    arpool_paged_place place = locate(self, slot, &ends_a_drain);
+    if (ends_a_drain) {
+        require_drain_abandoned();
+        self->draining = NULL;
+    }
+    if (debug_modes & DEBUG_HIGH_WATER) {
+        size_t used = self->slots_beneath + slots_used(self->hot);
+        page_set_high_water(self->policy, self->hot,
+                            debug_note_slots_in_use(self->policy->pool, used));
+    }
+    return place;
+}
+
+RUNS_DEALLOCS void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop,
+                                        arpool_object *object) {
+    uintptr_t *outer_stop = self->draining;
+    unsigned outer_drains = drains_begun++;
+    self->draining = stop;
+    object_destroy(object);
+    self->draining = outer_stop;
+    drains_begun = outer_drains;
+}
+
+/* A page that is at least half full keeps one empty child, so that a cycle of small pools across
+ * its edge allocates nothing. */
+void arpool_paged_trim(arpool_paged *self) {
+    arpool_page *page = self->hot;
+    bool gives_up_page = (debug_modes & DEBUG_PAGE_PER_POOL) ||
+                         ((debug_modes & DEBUG_MISSING_POOLS) && !page->parent);
+    if (gives_up_page && arpool_page_is_empty(page)) {
+        step_down(self);
+        pages_free(self, page);
+    } else if (page->child) {
+        bool under_half = slots_used(page) < page_capacity(self->policy, page) / 2;
+        pages_free(self, under_half ? page->child : page->child->child);
+    }
+}
+
+/* Not a pop, because entries made with no pool open have no boundary. */
+static void drain_to_bottom(arpool_paged *self) {
+    while (self->hot && (self->slots_beneath || !arpool_page_is_empty(self->hot))) {
+        arpool_page *page =
+            arpool_page_is_empty(self->hot) ? arpool_paged_step_down(self) : self->hot;
+        arpool_object *object =
+            (void *)(self->policy->take(page) & ~(uintptr_t)ARPOOL_PAGED_OFFERED);
+        if (object && arpool_count_drop(object))
+            arpool_paged_destroy(self, NULL, object);
+    }
+}
+
+void paged_drain_all(arpool_paged *self) {
+    require_drain_abandoned();
+    self->draining = NULL;
+    drain_to_bottom(self);
+    while (self->hot)
+        step_down(self);
+    pages_free(self, self->cold);
+    self->placeholder = 0;
+}
+
+void paged_drain_at_exit(arpool_exit_hook *hook) {
+    paged_drain_all((arpool_paged *)((char *)hook - offsetof(arpool_paged, exit_hook)));
+}
