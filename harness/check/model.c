@@ -1,6 +1,6 @@
 #include "harness/check/model.h"
 
-#include "harness/check/probe.h"
+#include "harness/check/tracked.h"
 
 #define NOTHING_DUE G_MAXUINT
 

@@ -1,6 +1,6 @@
 #include "harness/check/trial.h"
 
-#include "harness/check/stage.h"
+#include "harness/check/threads.h"
 #include "harness/support/message.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "harness/check/check.h"
 #include "harness/check/report.h"
 #include "harness/cli/command.h"
-#include "harness/plan/values.h"
 #include "harness/results/row.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 extern const command check_command;
 

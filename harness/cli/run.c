@@ -1,7 +1,7 @@
-#include "harness/check/admission.h"
 #include "harness/cli/run_options.h"
 #include "harness/plan/placement.h"
 #include "harness/report/summary.h"
+#include "harness/run/admission.h"
 #include "harness/run/rounds.h"
 #include "harness/support/message.h"
 

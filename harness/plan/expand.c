@@ -2,9 +2,9 @@
 #include "harness/plan/expand.h"
 
 #include "harness/plan/placement.h"
-#include "harness/plan/values.h"
 #include "harness/sample/allocator.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 enum { MOST_THREADS = 4096 };
 

@@ -1,7 +1,7 @@
 #include "harness/plan/placement.h"
 
-#include "harness/plan/values.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 #include <errno.h>
 #include <hwloc.h>

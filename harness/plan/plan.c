@@ -1,7 +1,7 @@
 #include "harness/analysis/statistics.h"
 #include "harness/plan/expand.h"
-#include "harness/plan/values.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 enum {
     MOST_ROUNDS = 100000,

@@ -1,9 +1,9 @@
 #include "harness/plan/pools.h"
 
-#include "harness/plan/values.h"
 #include "harness/results/row.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
+#include "harness/support/values.h"
 
 #include <errno.h>
 #include <unistd.h>

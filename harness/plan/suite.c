@@ -1,7 +1,7 @@
 #include "harness/plan/suite.h"
 
-#include "harness/plan/values.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 static int by_name(const void *a, const void *b) {
     return strcmp((*(const workload *const *)a)->name, (*(const workload *const *)b)->name);

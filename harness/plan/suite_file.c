@@ -2,10 +2,10 @@
  * which forgets line numbers and lets a repeated key or heading replace the first in silence. */
 #include "harness/plan/suite.h"
 
-#include "harness/plan/values.h"
-#include "harness/results/text.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
+#include "harness/support/text.h"
+#include "harness/support/values.h"
 
 #include <sys/stat.h>
 

@@ -1,8 +1,8 @@
 #include "harness/plan/traces.h"
 
-#include "harness/plan/values.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
+#include "harness/support/values.h"
 #include "harness/trace/describe.h"
 #include "harness/trace/load.h"
 

@@ -1,7 +1,7 @@
 #include "harness/report/report.h"
 
 #include "harness/analysis/lineup.h"
-#include "harness/report/figures.h"
+#include "harness/report/charts.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
 

@@ -1,7 +1,7 @@
 #include "harness/results/records.h"
 
-#include "harness/results/text.h"
 #include "harness/support/message.h"
+#include "harness/support/text.h"
 
 #include <csv.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "harness/check/probe.h"
+#include "harness/check/tracked.h"
 
 #include "harness/check/trial.h"
 

@@ -1,4 +1,4 @@
-#include "harness/check/admission.h"
+#include "harness/run/admission.h"
 
 #include "harness/check/check.h"
 #include "harness/check/report.h"

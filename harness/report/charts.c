@@ -1,4 +1,4 @@
-#include "harness/report/figures.h"
+#include "harness/report/charts.h"
 
 #include "harness/report/chart.h"
 #include "harness/report/wording.h"

@@ -1,4 +1,4 @@
-#include "harness/plan/values.h"
+#include "harness/support/values.h"
 
 #include "harness/support/message.h"
 

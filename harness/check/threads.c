@@ -1,4 +1,4 @@
-#include "harness/check/stage.h"
+#include "harness/check/threads.h"
 
 #include "harness/check/model.h"
 

@@ -1,4 +1,4 @@
-#include "harness/results/text.h"
+#include "harness/support/text.h"
 
 #include "harness/support/message.h"
 

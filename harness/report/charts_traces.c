@@ -1,5 +1,5 @@
 #include "harness/report/chart.h"
-#include "harness/report/figures.h"
+#include "harness/report/charts.h"
 #include "harness/report/wording.h"
 #include "harness/results/details.h"
 
