@@ -1,24 +1,35 @@
-pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 jansson hwloc)
+pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET glib-2.0 gio-unix-2.0 icu-uc jansson hwloc)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_package(benchmark REQUIRED)
+# Samples preload it, so nothing links it. Without it the default allocator would be missing.
+find_library(JEMALLOC_LIBRARY libjemalloc.so.2 REQUIRED)
 
-# Every stage, as a library that the tests link too. A stage with more to build than its own
-# sources has a CMakeLists.txt.
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
-list(FILTER sources EXCLUDE REGEX "cli/main\\.c$")
-add_library(harness STATIC ${sources})
+# Every stage, as a library from which the two programs and the tests each take what they need.
+file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cc)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(harness STATIC ${sources} $<TARGET_OBJECTS:workloads> $<TARGET_OBJECTS:workload_support>)
 target_include_directories(harness PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(harness PUBLIC PkgConfig::HARNESS ${CSV_LIBRARY} m)
+target_link_libraries(harness PUBLIC PkgConfig::HARNESS ${CSV_LIBRARY} benchmark::benchmark
+                      trace_format arpool::blocks arpool::uv ${CMAKE_DL_LIBS} m)
+target_link_options(harness INTERFACE LINKER:--as-needed)
 
-foreach(kind MODULE_DIR DATA_DIR)
-  file(RELATIVE_PATH relative /${CMAKE_INSTALL_BINDIR} /${POOLBENCH_${kind}})
-  set_property(SOURCE support/paths.c APPEND PROPERTY COMPILE_DEFINITIONS ${kind}="${relative}")
-endforeach()
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${ARPOOL_MEASURED_FLAGS})
+string(LENGTH "${ARPOOL_SANITIZE}" sanitizers) # a comma would split the generator expression
+file(RELATIVE_PATH modules /${CMAKE_INSTALL_BINDIR} /${POOLBENCH_MODULE_DIR})
+file(RELATIVE_PATH data /${CMAKE_INSTALL_BINDIR} /${POOLBENCH_DATA_DIR})
+target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}"
+  PRIVATE SANITIZED=$<BOOL:${sanitizers}> BUILD_FLAGS="${flags}" MODULE_DIR="${modules}"
+          DATA_DIR="${data}" BENCHMARK_VERSION="${benchmark_VERSION}")
 
 add_executable(poolbench cli/main.c)
 target_link_libraries(poolbench PRIVATE harness)
-target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")
-file(RELATIVE_PATH libraries /${CMAKE_INSTALL_BINDIR} /${CMAKE_INSTALL_LIBDIR})
-set_target_properties(poolbench PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
+set_target_properties(poolbench PROPERTIES INSTALL_RPATH $ORIGIN/${modules}/..)
 install(TARGETS poolbench)
+
+add_executable(sample sample/main.c)
+target_link_libraries(sample PRIVATE harness)
+set_target_properties(sample PROPERTIES ENABLE_EXPORTS ON)
+poolbench_ship_module(sample sample .)
 
 add_each_subdirectory()

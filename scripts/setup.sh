@@ -7,7 +7,7 @@ set -euo pipefail
 packages=(
     build-essential cmake ninja-build pkg-config
     libbenchmark-dev libhwloc-dev libjemalloc-dev libglib2.0-dev libcsv-dev libjansson-dev
-    zlib1g-dev libuv1-dev libck-dev clang python3-matplotlib
+    libicu-dev zlib1g-dev libuv1-dev libck-dev clang python3-matplotlib
     gobjc libgnustep-base-dev libtalloc-dev libapr1-dev
 )
 for_tests=(

@@ -2,18 +2,26 @@ add_each_subdirectory()
 
 # One source includes every workload, so that a plug-in's static state exists once in its binding.
 file(GLOB workloads CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.c)
-list(TRANSFORM workloads REPLACE ".+" "#include \"\\0\"")
-list(JOIN workloads "\n" WORKLOAD_INCLUDES)
+list(TRANSFORM workloads REPLACE ".+" "#include \"\\0\"" OUTPUT_VARIABLE includes)
+list(TRANSFORM workloads REPLACE ".*/(.*)\\.c" "&\\1_workload" OUTPUT_VARIABLE addresses)
+list(JOIN includes "\n" WORKLOAD_INCLUDES)
+list(JOIN addresses ", " WORKLOAD_LIST)
 configure_file(support/binding.c.in binding.c @ONLY)
 
-# The call binding, and the untimed support that every binding uses. poolbench exports the support,
-# and links what the workloads need, so an inline binding links nothing but arpool.
-file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_library(workloads OBJECT ${CMAKE_CURRENT_BINARY_DIR}/binding.c ${support})
+# What is not timed. The program that takes samples exports it to every binding.
+add_library(workload_support OBJECT support/objects.c)
+target_include_directories(workload_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(workload_support PUBLIC arpool::core)
+
+# The call binding. poolbench links it too, to know the workloads.
+add_library(workloads OBJECT ${CMAKE_CURRENT_BINARY_DIR}/binding.c)
 target_include_directories(workloads PUBLIC ${PROJECT_SOURCE_DIR})
 pkg_check_modules(CK REQUIRED IMPORTED_TARGET ck) # handoff uses only its inline ring
-target_link_libraries(workloads PUBLIC arpool::core arpool::blocks arpool::uv PRIVATE PkgConfig::CK)
+target_link_libraries(workloads PUBLIC arpool::blocks arpool::uv PRIVATE PkgConfig::CK)
 target_compile_options(workloads PRIVATE ${ARPOOL_MEASURED_FLAGS})
+add_library(call MODULE)
+target_link_libraries(call PRIVATE workloads)
+poolbench_ship_module(call call .)
 
 foreach(pool IN LISTS ARPOOL_POOLS)
   poolbench_ship_pool(${pool} BUILT_IN)

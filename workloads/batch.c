@@ -1,12 +1,11 @@
 #include "workloads/support/sequence.h"
 
-WORKLOAD_TIMED uint64_t batch_run(void *state, const workload_task *task, uint64_t iterations) {
-    (void)task;
+WORKLOAD_TIMED uint64_t batch_run(void *state, workload_task *task, uint64_t iterations) {
     live_sequence sequence = *(live_sequence *)state;
     for (uint64_t i = 0; i < iterations; i++) {
-        void *pool = bench_push();
-        bench_autorelease_all(sequence.entries, sequence.length);
-        bench_pop(pool);
+        void *pool = bench_push(task);
+        bench_autorelease_all(task, sequence.entries, sequence.length);
+        bench_pop(task, pool);
     }
     return iterations * sequence.length;
 }
@@ -14,10 +13,11 @@ WORKLOAD_TIMED uint64_t batch_run(void *state, const workload_task *task, uint64
 WORKLOAD(batch) = {
     .name = "batch",
     .summary = "fill, with one call that autoreleases all `size` objects",
-    .params = {{"size", 256, 1, 100000000}},
+    .params = PARAMS({"size", 256, 1, 100000000}),
     .demand = live_set_demand,
     .state_size = sizeof(live_sequence),
     .set_up = live_sequence_set_up,
     .run = batch_run,
+    .verify = live_set_verify,
     .tear_down = live_sequence_tear_down,
 };

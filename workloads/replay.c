@@ -5,7 +5,7 @@
 typedef struct {
     live_set live;
     void **tokens; /* by level */
-    arpool_counting counting;
+    workload_task *task;
     uint64_t drains;             /* in one iteration */
     const trace_step *drain_end; /* where the latest dealloc stopped */
 } replay_state;
@@ -21,33 +21,35 @@ static const trace_step *replay_steps(replay_state *self, const trace_step *step
 
 static void replay_dealloc(void *object) {
     const replay_stand_in *self = object;
-    fresh_deaths++;
+    self->replay->task->deaths++;
     self->replay->drain_end = replay_steps(self->replay, self->steps);
 }
 
 /* Returns the STEP_RETURN that matches `drain`. */
 ARPOOL_INLINE const trace_step *replay_drain(replay_state *self, const trace_step *drain) {
     static const arpool_class stand_in = {"stand-in", sizeof(replay_stand_in), replay_dealloc};
-    replay_stand_in *object = arpool_new_counted(&stand_in, self->counting);
+    const workload_task *task = self->task;
+    replay_stand_in *object = arpool_new_counted(&stand_in, task->counting);
     object->replay = self;
     object->steps = drain + 1;
     self->drain_end = NULL;
-    bench_autorelease(object);
-    bench_pop(self->tokens[drain->number]);
+    bench_autorelease(task, object);
+    bench_pop(task, self->tokens[drain->number]);
     workload_require(self->drain_end, "a pop did not release an object of its pool");
     return self->drain_end;
 }
 
 /* Takes steps up to their STEP_RETURN, which it returns. */
 WORKLOAD_TIMED const trace_step *replay_steps(replay_state *self, const trace_step *step) {
+    const workload_task *task = self->task;
     void **objects = self->live.objects, **tokens = self->tokens;
     for (;; step++) {
         if (ARPOOL_LIKELY(step->kind == STEP_AUTORELEASE))
-            bench_autorelease(objects[step->number]);
+            bench_autorelease(task, objects[step->number]);
         else if (step->kind == STEP_PUSH)
-            tokens[step->number] = bench_push();
+            tokens[step->number] = bench_push(task);
         else if (step->kind == STEP_POP)
-            bench_pop(tokens[step->number]);
+            bench_pop(task, tokens[step->number]);
         else if (step->kind == STEP_DRAIN)
             step = replay_drain(self, step);
         else
@@ -55,31 +57,34 @@ WORKLOAD_TIMED const trace_step *replay_steps(replay_state *self, const trace_st
     }
 }
 
-static void replay_set_up(void *state, const workload_task *task) {
+static void replay_set_up(void *state, workload_task *task) {
     const trace *recorded = task->trace;
     replay_state *self = state;
     self->live = live_set_new(recorded->object_count, task->counting, 0);
     self->tokens = workload_array(recorded->level_count, sizeof(void *));
-    self->counting = task->counting;
+    self->task = task;
     for (size_t i = 0; i < recorded->step_count; i++) {
         trace_step step = recorded->steps[i];
         if (step.kind == STEP_AUTORELEASE)
-            arpool_retain_by(self->live.objects[step.number], task->iterations);
+            ((live_object *)self->live.objects[step.number])->releases_per_iteration++;
         self->drains += step.kind == STEP_DRAIN;
     }
 }
 
-static uint64_t replay_run(void *state, const workload_task *task, uint64_t iterations) {
+static uint64_t replay_run(void *state, workload_task *task, uint64_t iterations) {
     for (uint64_t i = 0; i < iterations; i++)
         replay_steps(state, task->trace->steps);
     return iterations * task->trace->autoreleases;
 }
 
-static void replay_tear_down(void *state, const workload_task *task) {
-    replay_state *self = state;
-    fresh_require_deaths(task->iterations * self->drains);
-    live_set_finish(&self->live);
-    free(self->tokens);
+static void replay_verify(void *state, workload_task *task) {
+    fresh_require(task->iterations * ((replay_state *)state)->drains, task->deaths);
+    live_set_verify(state, task);
+}
+
+static void replay_tear_down(void *state, workload_task *task) {
+    live_set_tear_down(state, task);
+    free(((replay_state *)state)->tokens);
 }
 
 WORKLOAD(replay) = {
@@ -89,5 +94,6 @@ WORKLOAD(replay) = {
     .state_size = sizeof(replay_state),
     .set_up = replay_set_up,
     .run = replay_run,
+    .verify = replay_verify,
     .tear_down = replay_tear_down,
 };

@@ -1,20 +1,18 @@
 #include "workloads/support/fresh.h"
 
-WORKLOAD_TIMED uint64_t temporaries_run(void *state, const workload_task *task,
-                                        uint64_t iterations) {
+WORKLOAD_TIMED uint64_t temporaries_run(void *state, workload_task *task, uint64_t iterations) {
     (void)state;
     long size = task->param[0], every = task->param[1];
-    arpool_counting counting = task->counting;
     for (uint64_t i = 0; i < iterations; i++)
         for (long left = size; left > 0; left -= every)
-            fresh_cycle(left < every ? left : every, counting);
+            fresh_cycle(task, left < every ? left : every);
     return iterations * size;
 }
 
 WORKLOAD(temporaries) = {
     .name = "temporaries",
     .summary = "a loop of `size` fresh objects, drained `every` so many; at `size`, never inside",
-    .params = {{"size", 100000, 1, 100000000}, {"every", 100, 1, 100000000}},
+    .params = PARAMS({"size", 100000, 1, 100000000}, {"every", 100, 1, 100000000}),
     .run = temporaries_run,
-    .tear_down = fresh_tear_down,
+    .verify = fresh_verify,
 };

@@ -2,24 +2,27 @@
 
 #include <pthread.h>
 
-WORKLOAD_TIMED void *thread_churn_visit(void *argument) {
-    const workload_task *task = argument;
-    bench_thread_start();
-    fresh_cycle(task->param[0], task->counting);
-    bench_thread_end();
-    return (void *)fresh_deaths;
+WORKLOAD_TIMED void *thread_churn_thread(void *argument) {
+    workload_task *task = argument;
+    const arpool_plugin *pool = bench_pool(task);
+    if (task->cached_objects)
+        arpool_cache_objects(task->cached_objects);
+    if (pool->thread_start)
+        pool->thread_start();
+    fresh_cycle(task, task->param[0]);
+    if (pool->thread_end)
+        pool->thread_end();
+    return NULL;
 }
 
 /* Each thread inherits this one's pinning. */
-static uint64_t thread_churn_run(void *state, const workload_task *task, uint64_t iterations) {
+static uint64_t thread_churn_run(void *state, workload_task *task, uint64_t iterations) {
     (void)state;
     for (uint64_t i = 0; i < iterations; i++) {
-        pthread_t visitor;
-        void *deaths;
-        int error = pthread_create(&visitor, NULL, thread_churn_visit, (void *)task);
+        pthread_t thread;
+        int error = pthread_create(&thread, NULL, thread_churn_thread, task);
         workload_require(!error, "cannot start a thread: %s", strerror(error));
-        pthread_join(visitor, &deaths);
-        fresh_deaths += (uintptr_t)deaths;
+        pthread_join(thread, NULL);
     }
     return iterations * task->param[0];
 }
@@ -27,7 +30,7 @@ static uint64_t thread_churn_run(void *state, const workload_task *task, uint64_
 WORKLOAD(thread_churn) = {
     .name = "thread-churn",
     .summary = "short-lived threads, each with one pool of `size` fresh objects",
-    .params = {{"size", 16, 1, 10000000}},
+    .params = PARAMS({"size", 16, 1, 10000000}),
     .run = thread_churn_run,
-    .tear_down = fresh_tear_down,
+    .verify = fresh_verify,
 };

@@ -3,30 +3,37 @@
 
 #include <arpool/transaction.h>
 
+typedef struct {
+    arpool_layer layer;
+    uint64_t *deaths;
+} transactions_layer;
+
 /* A layer counts as dead only if both of its changes were committed first. */
-static void transactions_dealloc(void *layer) {
-    fresh_deaths += arpool_layer_get(layer, ARPOOL_LAYER_X) == 1 &&
-                    arpool_layer_get(layer, ARPOOL_LAYER_OPACITY) == 1;
+static void transactions_dealloc(void *object) {
+    const transactions_layer *self = object;
+    *self->deaths += arpool_layer_get(&self->layer, ARPOOL_LAYER_X) == 1 &&
+                     arpool_layer_get(&self->layer, ARPOOL_LAYER_OPACITY) == 1;
 }
 
-WORKLOAD_TIMED uint64_t transactions_run(void *state, const workload_task *task,
-                                         uint64_t iterations) {
-    static const arpool_class layer_class = {"layer", sizeof(arpool_layer), transactions_dealloc};
+WORKLOAD_TIMED uint64_t transactions_run(void *state, workload_task *task, uint64_t iterations) {
+    static const arpool_class layer_class = {"layer", sizeof(transactions_layer),
+                                             transactions_dealloc};
     (void)state;
     long size = task->param[0];
     for (uint64_t i = 0; i < iterations; i++) {
-        void *pool = bench_push();
+        void *pool = bench_push(task);
         arpool_transaction_begin();
         for (long made = 0; made < size; made++) {
             arpool_layer *layer = arpool_new_counted(&layer_class, task->counting);
+            ((transactions_layer *)layer)->deaths = &task->deaths;
             arpool_layer_set(layer, ARPOOL_LAYER_X, 1);
             arpool_transaction_begin();
             arpool_layer_set(layer, ARPOOL_LAYER_OPACITY, 1);
             arpool_transaction_commit();
-            bench_autorelease(layer);
+            bench_autorelease(task, layer);
         }
         arpool_transaction_commit();
-        bench_pop(pool);
+        bench_pop(task, pool);
     }
     return iterations * size;
 }
@@ -34,7 +41,7 @@ WORKLOAD_TIMED uint64_t transactions_run(void *state, const workload_task *task,
 WORKLOAD(transactions) = {
     .name = "transactions",
     .summary = "a pool and a transaction of `size` fresh layers, each changed in a nested one too",
-    .params = {{"size", 16, 1, 10000000}},
+    .params = PARAMS({"size", 16, 1, 10000000}),
     .run = transactions_run,
-    .tear_down = fresh_tear_down,
+    .verify = fresh_verify,
 };

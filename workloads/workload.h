@@ -3,37 +3,43 @@
  * A workload is one file in this folder. All of them are compiled together, once for each binding,
  * so a file starts its own names with the workload's. On every measuring thread the harness calls:
  *
- *     set_up      untimed, told how many iterations will follow in all
- *     run         twice, inside an outer pool: to warm up, then timed
- *     tear_down   untimed, after the outer pool's pop: proves the work with workload_require
+ *     set_up      untimed
+ *     run         any number of times, timed or not, inside an outer pool
+ *     verify      after each timed run, with that pool still open: proves that the work is done
+ *     tear_down   after that pool's pop
  */
 #pragma once
 
 #include <arpool/detail/front.h>
 
-enum { WORKLOAD_PARAMS = 2 };
-
 typedef struct {
-    const char *name; /* null ends the list */
-    long standard, least, most;
+    const char *name;
+    long default_value, min, max;
 } workload_param;
 
-/* What one measuring thread is asked to do. */
-typedef struct {
-    long param[WORKLOAD_PARAMS]; /* in the order that the workload lists them */
+#define PARAMS(...) ((const workload_param[]){__VA_ARGS__, {0}})
+
+/* What one measuring thread is asked to do, and has done so far. */
+typedef struct workload_task {
+    arpool_plugin pool; /* what the call binding calls */
+    const long *param;  /* in the order that the workload lists them */
     arpool_counting counting;
+    size_t cached_objects; /* for arpool_cache_objects, on every thread that the workload starts */
     unsigned thread, threads;
     uint64_t seed;
-    uint64_t iterations;       /* of both runs together; the same on every thread */
-    void *shared;              /* what `share` returned */
     const struct trace *trace; /* with WORKLOAD_REPLAYS_TRACE */
-    bool warming_up;           /* during the first run */
+    void *shared;              /* what `share` returned */
+
+    uint64_t iterations, ops; /* of the runs that have returned */
+    uint64_t deaths;          /* of the fresh objects that it made */
 } workload_task;
 
 enum {
     WORKLOAD_SHARES_OBJECTS = 1 << 0, /* objects cross threads, so counts cannot be plain */
-    WORKLOAD_IN_PAIRS = 1 << 1,       /* needs an even number of threads */
-    WORKLOAD_REPLAYS_TRACE = 1 << 2,  /* has a scenario for each trace that the user names */
+    WORKLOAD_IN_PAIRS = 1 << 1, /* needs an even number of threads, which wait for each other */
+    WORKLOAD_REPLAYS_TRACE = 1 << 2, /* has a scenario for each trace that the user names */
+    WORKLOAD_USES_NO_POOL = 1 << 3,
+    WORKLOAD_BYPASSES_CACHE = 1 << 4, /* what it allocates never reaches the object cache */
 };
 
 /* What a scenario asks of a pool, for the plan to leave out those that cannot do it in time. */
@@ -43,43 +49,40 @@ typedef struct {
     long depth;
 } workload_demand;
 
+/* Of the functions, only `run` and `verify` are required. */
 typedef struct workload {
     const char *name, *summary;
-    workload_param params[WORKLOAD_PARAMS];
+    const workload_param *params;
     unsigned traits;
-    workload_demand (*demand)(const long *param); /* optional: else the first parameter is `ops` */
+    workload_demand (*demand)(const long *param); /* without it, the first parameter is `ops` */
 
     size_t state_size; /* each thread gets this much, zeroed, on cache lines of its own */
-    void (*set_up)(void *state, const workload_task *task);                       /* optional */
-    uint64_t (*run)(void *state, const workload_task *task, uint64_t iterations); /* returns ops */
-    void (*tear_down)(void *state, const workload_task *task);
+    void (*set_up)(void *state, workload_task *task);
+    uint64_t (*run)(void *state, workload_task *task, uint64_t iterations); /* returns ops */
+    void (*verify)(void *state, workload_task *task); /* once every thread's run has returned */
+    void (*tear_down)(void *state, workload_task *task);
 
-    /* Optional, on thread 0: before any thread's set_up, and after every thread's tear_down. */
-    void *(*share)(const workload_task *task);
-    void (*unshare)(const workload_task *task);
+    /* On thread 0: before any thread's set_up, and after every thread's tear_down. */
+    void *(*share)(workload_task *task);
+    void (*unshare)(workload_task *task);
 } workload;
 
-/* Defines a workload and lists it in its binding: WORKLOAD(fill) = {...}; */
-#define WORKLOAD(identifier)                                                                       \
-    static const workload identifier##_workload;                                                   \
-    static const workload *const identifier##_listing                                              \
-        __attribute__((used, section("poolbench_workloads"))) = &identifier##_workload;            \
-    static const workload identifier##_workload
+/* Defines the workload of the file identifier.c: WORKLOAD(fill) = {...}; */
+#define WORKLOAD(identifier) static const workload identifier##_workload
 
 /* Marks a function that is timed: it has the binding's operations inlined, however many there are
  * in the file. */
 #define WORKLOAD_TIMED static __attribute__((flatten, noinline))
 
-/* Every workload, compiled against one pool or against a table of functions. */
+/* Workloads, compiled against one pool or against the task's table of functions. */
 typedef struct {
-    const char *version; /* of the poolbench whose workloads these are */
-    const arpool_plugin *pool;
-    const workload *const *first, *const *end;
+    const char *version;              /* of the poolbench whose workloads these are */
+    const arpool_plugin *pool;        /* null in the call binding */
+    const workload *const *workloads; /* null-terminated */
+    bool is_direct; /* they are written straight on a library, so there is no call binding */
 } workload_binding;
 
-/* The `call` binding, which is part of poolbench, and the pool that it is to call. */
-extern const workload_binding call_binding;
-extern arpool_plugin called_pool;
+ARPOOL_API const workload_binding poolbench_binding;
 
 /* Ends the sample, which then has no timing. */
 ARPOOL_API ARPOOL_NORETURN void workload_fail(const char *format, ...)

@@ -3,135 +3,149 @@
 #include "harness/support/message.h"
 
 #include <math.h>
-#include <string.h>
 
-const char *const verdict_names[] = {"inconclusive", "faster", "slower"};
-
-/* The results' own spelling of a pool, or null. Any binding will do if `binding` is null. */
-static const char *find_pool(const dataset *results, const char *name, const char *binding) {
-    for (guint i = 0; i < results->scenarios->len; i++) {
-        const GPtrArray *contenders = ((scenario *)results->scenarios->pdata[i])->contenders;
-        for (guint j = 0; j < contenders->len; j++) {
-            const contender *each = contenders->pdata[j];
-            if (g_ascii_strcasecmp(each->impl, name) == 0 &&
-                (!binding || g_ascii_strcasecmp(each->binding, binding) == 0))
-                return each->impl;
-        }
-    }
-    return NULL;
+static bool same_name(const char *a, const char *b) {
+    return g_ascii_strcasecmp(a, b) == 0;
 }
 
-G_NORETURN static void refuse_baseline(const dataset *results, const char *name) {
-    g_autoptr(GHashTable) pools = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < results->scenarios->len; i++) {
-        const GPtrArray *contenders = ((scenario *)results->scenarios->pdata[i])->contenders;
-        for (guint j = 0; j < contenders->len; j++) {
-            char *impl = (char *)((contender *)contenders->pdata[j])->impl;
-            if (g_hash_table_add(pools, impl))
-                g_ptr_array_add(names, impl);
+/* What follows the @ in "flat@old". */
+static const char *build_label(const contender *self) {
+    const char *at = strrchr(self->name, '@');
+    return at ? at + 1 : "";
+}
+
+static size_t pool_name_length(const contender *self) {
+    const char *label = build_label(self);
+    return *label ? (size_t)(label - 1 - self->name) : strlen(self->name);
+}
+
+static bool can_be_baseline(const comparison *self, const contender *each) {
+    if (self->binding && !same_name(self->binding, each->setup.of[AXIS_BINDING]))
+        return false;
+    if (self->baseline_is_build)
+        return same_name(self->baseline, build_label(each));
+    return same_name(self->baseline, each->name) ||
+           same_name(self->baseline, each->setup.of[AXIS_IMPL]);
+}
+
+/* Also takes the results' own spelling. */
+static bool find_baseline(comparison *self, const char *name) {
+    for (int is_build = 0; is_build <= (*name != 0); is_build++)
+        for (guint i = 0; i < self->results->contenders->len; i++) {
+            const contender *each = self->results->contenders->pdata[i];
+            self->baseline = name;
+            self->baseline_is_build = is_build;
+            if (!can_be_baseline(self, each))
+                continue;
+            self->baseline = is_build                      ? build_label(each)
+                             : same_name(name, each->name) ? each->name
+                                                           : each->setup.of[AXIS_IMPL];
+            return true;
         }
+    return false;
+}
+
+static G_NORETURN void refuse_baseline(const dataset *results, const char *name) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (guint i = 0; i < results->contenders->len; i++) {
+        const contender *each = results->contenders->pdata[i];
+        if (!g_ptr_array_find(names, each->name, NULL))
+            g_ptr_array_add(names, (char *)each->name);
     }
-    g_ptr_array_add(names, NULL);
     refuse("%s", describe_unknown("baseline", name, (const char *const *)names->pdata));
 }
 
-static const char *choose_baseline(const dataset *results, const char *request,
-                                   const char **binding) {
-    const char *pool = find_pool(results, request ? request : "baseline", NULL);
-    if (pool)
-        return pool;
-    if (!request)
-        return results->first_pool ? results->first_pool : "";
-    const char *slash = strrchr(request, '/');
-    g_autofree char *name = slash ? g_strndup(request, slash - request) : g_strdup(request);
-    if (!slash || !(pool = find_pool(results, name, NULL)))
-        refuse_baseline(results, name);
-    *binding = slash + 1;
-    if (!find_pool(results, name, *binding))
-        refuse("the results have no binding '%s' of '%s'", *binding, pool);
-    return pool;
-}
-
-static const contender *baseline_in(const scenario *self, const char *pool, const char *binding) {
-    const contender *found = NULL;
-    for (guint i = 0; i < self->contenders->len; i++) {
-        const contender *each = self->contenders->pdata[i];
-        if (each->impl != pool)
-            continue;
-        if (g_ascii_strcasecmp(each->binding, binding ? binding : "call") == 0)
-            return each;
-        if (!binding && !found)
-            found = each;
-    }
-    return found;
-}
-
-static void measure_speedup(contender *self, size_t comparisons) {
-    const contender *baseline = self->scenario->baseline;
-    self->pairs = 0;
-    self->speedup = (estimate){NAN, NAN, NAN};
-    if (!baseline)
+static void choose_baseline(comparison *self, const char *request) {
+    if (find_baseline(self, request ?: "baseline"))
         return;
-    g_autoptr(GArray) ratios = paired_log_ratios(baseline, self);
-    self->pairs = (int)ratios->len;
-    estimate logs = estimate_median((double *)ratios->data, ratios->len, comparisons);
-    self->speedup = (estimate){exp(logs.value), exp(logs.low), exp(logs.high)};
+    if (!request) {
+        find_baseline(self, self->results->first_pool ?: "");
+        return;
+    }
+    const char *slash = strrchr(request, '/');
+    g_autofree char *name = g_strndup(request, slash ? (size_t)(slash - request) : strlen(request));
+    if (!slash || !find_baseline(self, name))
+        refuse_baseline(self->results, name);
+    self->binding = slash + 1;
+    if (!find_baseline(self, name))
+        refuse("the results have no binding '%s' of '%s'", self->binding, name);
 }
 
-comparison compare_with_baseline(dataset *results, const char *baseline) {
-    const char *binding = NULL;
-    comparison self = {results, choose_baseline(results, baseline, &binding), 0};
-    for (guint i = 0; i < results->scenarios->len; i++) {
-        scenario *each = results->scenarios->pdata[i];
-        each->baseline = baseline_in(each, self.baseline, binding);
-        if (each->baseline)
-            self.count += each->contenders->len - 1;
+/* Bindings are crossed only on request. Of several builds, the subject's own is preferred, since
+ * only rounds of one run form pairs. */
+static const contender *baseline_for(const comparison *self, const contender *subject,
+                                     bool any_binding) {
+    const contender *best = NULL;
+    int best_fit = -1;
+    for (guint i = 0; i < subject->scenario->contenders->len; i++) {
+        const contender *each = subject->scenario->contenders->pdata[i];
+        axis_set differences = setup_differences(&each->setup, &subject->setup);
+        bool crosses = differences & AXIS_BIT(AXIS_BINDING);
+        bool may_cross =
+            any_binding || self->binding || (each->fixed | subject->fixed) & AXIS_BIT(AXIS_BINDING);
+        int fit = (each == subject) + 2 * !(differences & AXIS_BIT(AXIS_BUILD)) + 4 * !crosses;
+        if (fit <= best_fit || (crosses && !may_cross) || !can_be_baseline(self, each))
+            continue;
+        size_t length = pool_name_length(subject);
+        if (self->baseline_is_build &&
+            (length != pool_name_length(each) || strncmp(each->name, subject->name, length) != 0))
+            continue;
+        best = each;
+        best_fit = fit;
     }
-    for (guint i = 0; i < results->scenarios->len; i++) {
-        const GPtrArray *contenders = ((scenario *)results->scenarios->pdata[i])->contenders;
-        for (guint j = 0; j < contenders->len; j++)
-            measure_speedup(contenders->pdata[j], self.count);
+    return best;
+}
+
+static void measure_speedup(comparison *self, contender *subject) {
+    subject->pairs = 0;
+    subject->speedup = (estimate){NAN, NAN, NAN};
+    if (!subject->baseline)
+        return;
+    g_autoptr(GArray) ratios = paired_log_ratios(subject->baseline, subject, self->metric);
+    subject->pairs = (int)ratios->len;
+    estimate logs = estimate_median((double *)ratios->data, ratios->len, self->count);
+    if (metrics[self->metric].flags & METRIC_EXACT)
+        logs = estimate_exact(logs.value);
+    self->with_interval += subject != subject->baseline && !isnan(logs.low);
+    subject->speedup = (estimate){exp(logs.value), exp(logs.low), exp(logs.high)};
+}
+
+comparison compare_with_baseline(dataset *results, const char *baseline, metric which) {
+    comparison self = {results, .metric = which};
+    choose_baseline(&self, baseline);
+    for (guint i = 0; i < results->contenders->len; i++) {
+        contender *each = results->contenders->pdata[i];
+        each->baseline = baseline_for(&self, each, false);
+        self.count += each->baseline && each->baseline != each;
     }
+    for (guint i = 0; i < results->contenders->len; i++)
+        measure_speedup(&self, results->contenders->pdata[i]);
     return self;
 }
 
 verdict verdict_of(const contender *self) {
-    if (is_floor(self->impl))
+    if (self->is_floor)
         return VERDICT_INCONCLUSIVE;
     return self->speedup.low > 1    ? VERDICT_FASTER
            : self->speedup.high < 1 ? VERDICT_SLOWER
                                     : VERDICT_INCONCLUSIVE;
 }
 
-char *reason_of(const comparison *self, const contender *subject) {
-    const contender *baseline = subject->scenario->baseline;
-    if (!subject->typical)
-        return g_strconcat(
-            g_str_has_prefix(subject->failure, "failed") ? "" : "failed: ", subject->failure, NULL);
-    if (is_floor(subject->impl))
-        return g_strdup("the floor, not a pool");
-    if (subject == baseline)
-        return g_strdup("the baseline");
-    if (!baseline)
-        return g_strdup("the baseline was not measured here");
-    if (!baseline->typical)
-        return g_strdup("the baseline failed");
+verdict_reason reason_of(const comparison *self, const contender *subject) {
+    if (!subject->medians)
+        return REASON_FAILED;
+    if (subject->is_floor)
+        return REASON_FLOOR;
+    if (subject == subject->baseline)
+        return REASON_IS_BASELINE;
+    if (!subject->baseline)
+        return baseline_for(self, subject, true) ? REASON_NO_BASELINE_IN_BINDING
+                                                 : REASON_NO_BASELINE;
+    if (!subject->baseline->medians)
+        return REASON_BASELINE_FAILED;
     if (subject->pairs == 0)
-        return g_strdup("no round shared with the baseline");
+        return REASON_NO_SHARED_ROUND;
     if (isnan(subject->speedup.low))
-        return g_strdup_printf("too few rounds: %d of %d", subject->pairs,
-                               rounds_needed(self->count));
-    return g_strdup(verdict_of(subject) == VERDICT_INCONCLUSIVE ? "the interval includes 1" : "");
-}
-
-char *baseline_label(const comparison *self) {
-    const char *binding = NULL;
-    for (guint i = 0; i < self->results->scenarios->len; i++) {
-        const contender *side = ((scenario *)self->results->scenarios->pdata[i])->baseline;
-        if (side && binding && side->binding != binding)
-            return g_strdup_printf("%s/call, or inline where it has no call", self->baseline);
-        binding = side ? side->binding : binding;
-    }
-    return g_strdup_printf("%s/%s", self->baseline, binding);
+        return REASON_TOO_FEW_ROUNDS;
+    return verdict_of(subject) == VERDICT_INCONCLUSIVE ? REASON_INCLUDES_ONE : REASON_NONE;
 }

@@ -1,24 +1,45 @@
-/* Speedups over a baseline, from the rounds that both sides ran back to back. */
+/* Speedups over a baseline, from the rounds in which both sides ran. */
 #pragma once
 
 #include "harness/analysis/dataset.h"
 
 typedef struct {
     dataset *results;
-    const char *baseline; /* the pool's name; empty if there is no pool */
-    size_t count;         /* of speedups, for which each interval is widened */
+    metric metric;
+    const char *baseline; /* a contender's name or a build's label; empty if there is no pool */
+    const char *binding;  /* the baseline's, if one was asked for; else each contender's own */
+    bool baseline_is_build;
+    size_t count; /* of speedups, for which each interval is widened */
+    size_t with_interval;
 } comparison;
 
 typedef enum { VERDICT_INCONCLUSIVE, VERDICT_FASTER, VERDICT_SLOWER } verdict;
-extern const char *const verdict_names[];
+
+/* Why a verdict is inconclusive. */
+typedef enum {
+    REASON_NONE,
+    REASON_INCLUDES_ONE,
+    REASON_TOO_FEW_ROUNDS,
+    REASON_FAILED,
+    REASON_FLOOR,
+    REASON_IS_BASELINE,
+    REASON_NO_BASELINE,
+    REASON_NO_BASELINE_IN_BINDING,
+    REASON_BASELINE_FAILED,
+    REASON_NO_SHARED_ROUND,
+
+    /* Between two runs. */
+    REASON_ONLY_OLD,
+    REASON_ONLY_NEW,
+    REASON_FAILED_OLD,
+    REASON_FAILED_NEW,
+    REASON_DRIFT,
+    REASON_TOO_MUCH_DRIFT,
+    REASON_COUNT
+} verdict_reason;
 
 /* `baseline` is null, "NAME" or "NAME/BINDING". Refuses one that the results lack. */
-comparison compare_with_baseline(dataset *results, const char *baseline);
+comparison compare_with_baseline(dataset *results, const char *baseline, metric which);
 
 verdict verdict_of(const contender *self);
-
-/* Why the verdict is inconclusive; empty if it is not. Free it. */
-char *reason_of(const comparison *self, const contender *subject);
-
-/* Such as "baseline/call", if some scenario has the baseline. Free it. */
-char *baseline_label(const comparison *self);
+verdict_reason reason_of(const comparison *self, const contender *subject);

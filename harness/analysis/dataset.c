@@ -1,43 +1,122 @@
 #include "harness/analysis/dataset.h"
 
 #include <math.h>
-#include <string.h>
 
-double cost_of(const contender *self) {
-    return self ? sample_figure(self->typical, FIGURE_COST) : NAN;
+static gboolean same_contender(const void *a, const void *b) {
+    return ((const contender *)a)->scenario == ((const contender *)b)->scenario &&
+           setup_equal(a, b);
 }
 
-int name_order(const char *a, const char *b) {
-    if (a == b)
-        return 0;
-    g_autofree char *first = g_ascii_strdown(a, -1), *second = g_ascii_strdown(b, -1);
-    return strverscmp(first, second);
+static void free_contender(void *data) {
+    contender *self = data;
+    g_ptr_array_unref(self->samples);
+    g_free(self->medians);
+    g_free(self);
 }
 
-int scenario_order(const scenario *a, const scenario *b) {
-    int order = name_order(a->workload, b->workload);
-    order = order ? order : name_order(a->params, b->params);
-    order = order ? order : name_order(a->counting, b->counting);
-    order = order ? order : name_order(a->allocator, b->allocator);
-    return order ? order : a->threads - b->threads;
+static void free_scenario(void *data) {
+    scenario *self = data;
+    g_ptr_array_unref(self->contenders);
+    json_decref(self->params);
+    g_free(self);
+}
+
+dataset *dataset_new(void) {
+    dataset self = {.scenarios = g_ptr_array_new_with_free_func(free_scenario),
+                    .contenders = g_ptr_array_new_with_free_func(free_contender),
+                    .details = json_array(),
+                    .omissions = omissions_new(),
+                    .scenario_index = g_hash_table_new(setup_hash, setup_equal),
+                    .contender_index = g_hash_table_new(setup_hash, same_contender),
+                    .failed_rounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    .shares = g_string_chunk_new(1 << 16)};
+    return g_memdup2(&self, sizeof self);
+}
+
+void dataset_free(dataset *self) {
+    g_ptr_array_unref(self->scenarios);
+    g_ptr_array_unref(self->contenders);
+    json_decref(self->details);
+    g_array_unref(self->omissions);
+    g_hash_table_unref(self->scenario_index);
+    g_hash_table_unref(self->contender_index);
+    g_hash_table_unref(self->failed_rounds);
+    g_string_chunk_free(self->shares);
+    g_free(self);
+}
+
+static scenario *scenario_of(dataset *self, setup shared) {
+    scenario *found = g_hash_table_lookup(self->scenario_index, &shared);
+    if (!found) {
+        scenario added = {shared, params_from_value(shared.of[AXIS_PARAMS]), g_ptr_array_new()};
+        g_hash_table_add(self->scenario_index, found = g_memdup2(&added, sizeof added));
+        g_ptr_array_add(self->scenarios, found);
+    }
+    return found;
+}
+
+static contender *contender_of(dataset *self, const result_row *row) {
+    contender key = {row->setup, .name = row->setup.of[AXIS_IMPL], .compiler = row->compiler,
+                     .is_floor = g_str_equal(row->role, ROLE_FLOOR)};
+    key.scenario = scenario_of(self, result_row_scenario(row, &key.fixed));
+    contender *found = g_hash_table_lookup(self->contender_index, &key);
+    if (!found) {
+        key.samples = g_ptr_array_new_with_free_func(g_free);
+        g_hash_table_add(self->contender_index, found = g_memdup2(&key, sizeof key));
+        g_ptr_array_add(key.scenario->contenders, found);
+        g_ptr_array_add(self->contenders, found);
+    }
+    return found;
+}
+
+static void add_failure(dataset *self, contender *owner, const result_row *row) {
+    if (!g_hash_table_add(self->failed_rounds,
+                          g_strdup_printf("%p %g %s", (void *)owner, row->round, row->run)))
+        self->repeats++;
+    else if (owner->failures++ == 0 || strcmp(row->status, owner->failure) < 0)
+        owner->failure = g_intern_string(row->status); /* the same in any order of rows */
+}
+
+contender *dataset_add(dataset *self, const result_row *row) {
+    contender *owner = contender_of(self, row);
+    if (!g_str_equal(row->status, RESULT_OK)) {
+        add_failure(self, owner, row);
+        return owner;
+    }
+    bool has_shares = setup_number(&row->setup, AXIS_THREADS) > 1;
+    sample *added = g_malloc(sizeof *added + metric_count * sizeof(double));
+    *added = (sample){row->run,
+                      has_shares ? g_string_chunk_insert(self->shares, row->thread_shares) : "",
+                      (int)row->round};
+    for (metric each = 0; each < metric_count; each++)
+        added->metrics[each] = row->metrics[each] /
+                               (metrics[each].flags & METRIC_TOTAL ? row->metrics[METRIC_OPS] : 1);
+    g_ptr_array_add(owner->samples, added);
+    if (!self->first_pool && !owner->is_floor)
+        self->first_pool = row->setup.of[AXIS_IMPL];
+    return owner;
+}
+
+double median_of(const contender *self, metric which) {
+    return self && self->medians ? self->medians->metrics[which] : NAN;
 }
 
 int contender_order(const contender *a, const contender *b) {
-    int order = is_floor(a->impl) - is_floor(b->impl);
-    order = order ? order : name_order(a->impl, b->impl);
-    return order ? order : name_order(a->binding, b->binding);
+    return (a->is_floor - b->is_floor) ?: name_order(a->name, b->name) ?: setup_order(&a->setup, &b->setup, AXIS_BIT(AXIS_BINDING));
 }
 
-GArray *paired_log_ratios(const contender *a, const contender *b) {
+int sample_order(const sample *a, const sample *b) {
+    return (a->run == b->run ? 0 : g_ascii_strcasecmp(a->run, b->run)) ?: a->round - b->round;
+}
+
+GArray *paired_log_ratios(const contender *a, const contender *b, metric which) {
     GArray *ratios = g_array_sized_new(FALSE, FALSE, sizeof(double), a->samples->len);
     for (guint i = 0, j = 0; i < a->samples->len && j < b->samples->len;) {
         const sample *first = a->samples->pdata[i], *second = b->samples->pdata[j];
         int order = sample_order(first, second);
-        if (order == 0) {
-            double ratio =
-                log(sample_figure(first, FIGURE_COST)) - log(sample_figure(second, FIGURE_COST));
+        double ratio = log(first->metrics[which]) - log(second->metrics[which]);
+        if (order == 0 && isfinite(ratio))
             g_array_append_val(ratios, ratio);
-        }
         i += order <= 0;
         j += order >= 0;
     }

@@ -1,69 +1,78 @@
-/* Results files in memory: scenarios, the contenders in each, and their samples. All three are
- * sorted, and equal names of one dataset have the same address. */
+/* Results in memory: scenarios, the contenders in each, and their samples. */
 #pragma once
 
-#include "harness/analysis/sample.h"
 #include "harness/analysis/statistics.h"
-#include "harness/results/reader.h"
+#include "harness/model/omission.h"
+#include "harness/results/row.h"
 
-#include <jansson.h>
+/* What analysis keeps of a row that has a timing. */
+typedef struct {
+    const char *run, *thread_shares;
+    int round;
+    double metrics[]; /* totals are per operation here */
+} sample;
 
 typedef struct scenario scenario;
 
-typedef struct {
+typedef struct contender {
+    setup setup; /* all that it was measured with */
     const scenario *scenario;
-    const char *impl, *binding;
+    axis_set fixed;   /* the axes at which it may differ from its scenario */
+    const char *name; /* its impl, and its build if the results have several of that */
+    const char *compiler;
+    bool is_floor; /* releases at once: shows the least that a workload costs, and is no pool */
     GPtrArray *samples;
-    sample *typical;     /* the median of each figure; null if no sample has a timing */
+    sample *medians;     /* null if no sample has a timing */
     const char *failure; /* the status of a failed sample */
     int failures;
 
-    /* Set by compare_with_baseline. */
+    /* Set by a comparison. */
+    const struct contender *baseline; /* may be null, or the contender itself */
     int pairs;
     estimate speedup;
 } contender;
 
 /* The host is part of a scenario, so different hosts are never pooled. */
 struct scenario {
-    const char *workload, *params, *counting, *allocator, *host;
-    int threads;
+    setup setup;
+    json_t *params;
     GPtrArray *contenders;
-    const contender *baseline; /* set by compare_with_baseline; may be null */
 };
-
-/* The parts of a scenario's name besides its workload and parameters. */
-typedef enum {
-    AXIS_COUNTING = 1,
-    AXIS_ALLOCATOR = 2,
-    AXIS_THREADS = 4,
-    AXIS_HOST = 8,
-    AXIS_ALL = 15
-} axes;
 
 typedef struct {
     GPtrArray *scenarios;
-    axes varying;
+    GPtrArray *contenders;  /* of all the scenarios */
+    axis_set varying;       /* between the scenarios */
     const char *first_pool; /* null if only the floor has a timing */
     size_t repeats;         /* rows that were given more than once, and counted once */
     json_t *details;        /* an array: what the JSON beside each file holds */
+    GArray *omissions;
 
-    result_reader *reader;
+    GHashTable *scenario_index, *contender_index, *failed_rounds;
     GStringChunk *shares;
 } dataset;
 
-/* Refuses faulty files, files without rows, and two different samples for one round. */
+dataset *dataset_new(void);
+contender *dataset_add(dataset *self, const result_row *row);
+
+/* A dataset with everything sorted, named and summed up. Refuses faulty files, files without rows,
+ * and two different samples for one round. */
 dataset *dataset_load(const char *const *paths);
+
 void dataset_free(dataset *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(dataset, dataset_free)
 
-/* The median, in ns per operation. NAN if there is no contender or no timing. */
-double cost_of(const contender *self);
+/* For --metric, which may be null. Refuses one that the results lack. */
+metric dataset_choose_metric(const dataset *self, const char *name);
 
-/* Orders that also hold between datasets. Names match in any letter case, and size=16 comes before
- * size=100. Hosts are not compared, and the floor comes last. */
-int name_order(const char *a, const char *b);
-int scenario_order(const scenario *a, const scenario *b);
+/* NAN if there is no contender, or it has no such figure. */
+double median_of(const contender *self, metric which);
+
+/* By name and binding, with the floor last. It also holds between datasets. */
 int contender_order(const contender *a, const contender *b);
 
-/* log(a's cost / b's cost) in each round that has both, as an array of double. */
-GArray *paired_log_ratios(const contender *a, const contender *b);
+/* By run, then round. 0 for two samples that form a pair. */
+int sample_order(const sample *a, const sample *b);
+
+/* log(a's figure / b's) in each round that has both, as an array of double. */
+GArray *paired_log_ratios(const contender *a, const contender *b, metric which);

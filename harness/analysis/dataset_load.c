@@ -1,136 +1,37 @@
 #include "harness/analysis/dataset.h"
 
 #include "harness/results/details.h"
+#include "harness/results/reader.h"
 #include "harness/support/message.h"
 
-#include <string.h>
+#include <math.h>
 
-typedef struct {
-    dataset *dataset;
-    GHashTable *scenarios, *contenders;
-    GPtrArray *failed; /* of failed_round */
-    size_t rows;
-} loader;
-
-typedef struct {
-    contender *contender;
-    const char *run, *status;
-    int round;
-} failed_round;
-
-static guint hash_addresses(const void *a, const void *b, const void *c) {
-    return (g_direct_hash(a) * 1000003 + g_direct_hash(b)) * 1000003 + g_direct_hash(c);
+static void add_row(const result_row *row, void *self) {
+    dataset_add(self, row);
 }
 
-static guint hash_scenario(const void *key) {
-    const scenario *self = key;
-    return hash_addresses(self->workload, self->params, self->host) * 31 +
-           hash_addresses(self->counting, self->allocator, GINT_TO_POINTER(self->threads));
+static void add_details(dataset *self, json_t *details) {
+    for (size_t i = 0; i < json_array_size(self->details); i++)
+        if (json_equal(details, json_array_get(self->details, i)))
+            return;
+    json_array_append(self->details, details);
+    omissions_add_json(self->omissions, json_object_get(details, "left_out"));
 }
 
-static gboolean same_scenario(const void *first, const void *second) {
-    const scenario *a = first, *b = second;
-    return a->workload == b->workload && a->params == b->params && a->counting == b->counting &&
-           a->allocator == b->allocator && a->host == b->host && a->threads == b->threads;
+static int sort_scenarios(const void *a, const void *b) {
+    return setup_order(*(setup *const *)a, *(setup *const *)b, ~0U);
 }
 
-static guint hash_contender(const void *key) {
-    const contender *self = key;
-    return hash_addresses(self->scenario, self->impl, self->binding);
-}
-
-static gboolean same_contender(const void *first, const void *second) {
-    const contender *a = first, *b = second;
-    return a->scenario == b->scenario && a->impl == b->impl && a->binding == b->binding;
-}
-
-static void free_contender(void *data) {
-    contender *self = data;
-    g_ptr_array_unref(self->samples);
-    g_free(self->typical);
-    g_free(self);
-}
-
-static void free_scenario(void *data) {
-    g_ptr_array_unref(((scenario *)data)->contenders);
-    g_free(data);
-}
-
-static scenario *scenario_of(loader *self, const result_row *row) {
-    scenario key = {row->workload,  row->params, row->counting,
-                    row->allocator, row->host,   .threads = (int)row->threads};
-    scenario *found = g_hash_table_lookup(self->scenarios, &key);
-    if (!found) {
-        key.contenders = g_ptr_array_new_with_free_func(free_contender);
-        g_hash_table_add(self->scenarios, found = g_memdup2(&key, sizeof key));
-        g_ptr_array_add(self->dataset->scenarios, found);
-    }
-    return found;
-}
-
-static contender *contender_of(loader *self, const result_row *row) {
-    contender key = {.scenario = scenario_of(self, row), row->impl, row->binding};
-    contender *found = g_hash_table_lookup(self->contenders, &key);
-    if (!found) {
-        key.samples = g_ptr_array_new_with_free_func(g_free);
-        g_hash_table_add(self->contenders, found = g_memdup2(&key, sizeof key));
-        g_ptr_array_add(key.scenario->contenders, found);
-    }
-    return found;
-}
-
-static void add_row(const result_row *row, void *data) {
-    loader *self = data;
-    contender *owner = contender_of(self, row);
-    self->rows++;
-    if (!g_str_equal(row->status, RESULT_OK)) {
-        failed_round failed = {owner, row->run, row->status, (int)row->round};
-        g_ptr_array_add(self->failed, g_memdup2(&failed, sizeof failed));
-        return;
-    }
-    sample *added = sample_new(row);
-    if (row->threads > 1)
-        added->thread_shares = g_string_chunk_insert(self->dataset->shares, row->thread_shares);
-    g_ptr_array_add(owner->samples, added);
-    if (!self->dataset->first_pool && !is_floor(row->impl))
-        self->dataset->first_pool = row->impl;
-}
-
-static int sort_scenarios(const void *first, const void *second) {
-    const scenario *a = *(scenario *const *)first, *b = *(scenario *const *)second;
-    int order = scenario_order(a, b);
-    return order ? order : name_order(a->host, b->host);
-}
-
-static int sort_contenders(const void *a, const void *b) {
-    return contender_order(*(contender *const *)a, *(contender *const *)b);
+static int sort_contenders(const void *first, const void *second) {
+    const contender *a = *(contender *const *)first, *b = *(contender *const *)second;
+    return sort_scenarios(&a->scenario, &b->scenario) ?: contender_order(a, b);
 }
 
 static int sort_samples(const void *a, const void *b) {
     return sample_order(*(sample *const *)a, *(sample *const *)b);
 }
 
-static int sort_failed(const void *first, const void *second) {
-    const failed_round *a = *(failed_round *const *)first, *b = *(failed_round *const *)second;
-    if (a->contender != b->contender)
-        return (guintptr)a->contender < (guintptr)b->contender ? -1 : 1;
-    int order = strcmp(a->status, b->status);
-    order = order ? order : strcmp(a->run, b->run);
-    return order ? order : a->round - b->round;
-}
-
-static void count_failures(loader *self) {
-    g_ptr_array_sort(self->failed, sort_failed);
-    for (guint i = 0; i < self->failed->len; i++) {
-        const failed_round *failed = self->failed->pdata[i];
-        if (i > 0 && sort_failed(&failed, &self->failed->pdata[i - 1]) == 0)
-            self->dataset->repeats++;
-        else if (failed->contender->failures++ == 0)
-            failed->contender->failure = failed->status;
-    }
-}
-
-static void settle_samples(dataset *self, contender *owner) {
+static void drop_repeats(dataset *self, contender *owner) {
     GPtrArray *samples = owner->samples;
     g_ptr_array_sort(samples, sort_samples);
     guint kept = 0;
@@ -141,71 +42,106 @@ static void settle_samples(dataset *self, contender *owner) {
             samples->pdata[kept++] = each;
             continue;
         }
-        double cost = sample_figure(each, FIGURE_COST), other = sample_figure(last, FIGURE_COST);
-        if (cost != other)
-            refuse("run '%s' has two results for round %d of %s/%s on '%s %s': %.9g and %.9g ns. "
+        if (each->metrics[METRIC_COST] != last->metrics[METRIC_COST])
+            refuse("run '%s' has two results for round %d of %s/%s on '%s': %.9g and %.9g ns. "
                    "Was an edited copy given with its original?",
-                   each->run, each->round, owner->impl, owner->binding, owner->scenario->workload,
-                   owner->scenario->params, other, cost);
+                   each->run, each->round, owner->name, owner->setup.of[AXIS_BINDING],
+                   setup_describe(&owner->setup, 0), last->metrics[METRIC_COST],
+                   each->metrics[METRIC_COST]);
         self->repeats++;
         g_free(each);
     }
     g_ptr_array_set_size(samples, (int)kept);
-    owner->typical = sample_of_medians(samples);
 }
 
-static axes differing_axes(const scenario *a, const scenario *b) {
-    return (a->counting != b->counting) * AXIS_COUNTING |
-           (a->allocator != b->allocator) * AXIS_ALLOCATOR |
-           (a->threads != b->threads) * AXIS_THREADS | (a->host != b->host) * AXIS_HOST;
-}
-
-static void settle(dataset *self) {
-    g_ptr_array_sort(self->scenarios, sort_scenarios);
-    for (guint i = 0; i < self->scenarios->len; i++) {
-        scenario *each = self->scenarios->pdata[i];
-        self->varying |= differing_axes(each, self->scenarios->pdata[0]);
-        g_ptr_array_sort(each->contenders, sort_contenders);
-        for (guint j = 0; j < each->contenders->len; j++)
-            settle_samples(self, each->contenders->pdata[j]);
+static sample *take_medians(const GPtrArray *samples) {
+    if (samples->len == 0)
+        return NULL;
+    sample *medians = g_malloc0(sizeof *medians + metric_count * sizeof(double));
+    g_autofree double *values = g_new(double, samples->len);
+    for (metric which = 0; which < metric_count; which++) {
+        size_t count = 0;
+        for (guint i = 0; i < samples->len && !(metrics[which].flags & METRIC_NO_MEDIAN); i++)
+            count += isfinite(values[count] = ((sample *)samples->pdata[i])->metrics[which]) != 0;
+        medians->metrics[which] = median(values, count);
     }
+    /* Medians of shares would not add up, so these are those of the round nearest the median. */
+    double nearest = INFINITY;
+    for (guint i = 0; i < samples->len; i++) {
+        const sample *each = samples->pdata[i];
+        double distance = fabs(each->metrics[METRIC_COST] - medians->metrics[METRIC_COST]);
+        if (distance < nearest)
+            medians->thread_shares = each->thread_shares;
+        nearest = fmin(nearest, distance);
+    }
+    return medians;
 }
 
-static void add_details(dataset *self, json_t *details) {
-    for (size_t i = 0; details && i < json_array_size(self->details); i++)
-        if (json_equal(details, json_array_get(self->details, i))) {
-            json_decref(details);
-            return;
-        }
-    if (details)
-        json_array_append_new(self->details, details);
+/* Such as "flat@gcc-3fa9c2". */
+static const char *name_with_build(const contender *self) {
+    g_autofree char *binaries = g_strconcat(setup_text(&self->setup, AXIS_BUILD),
+                                            setup_text(&self->setup, AXIS_PLUGIN), NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, binaries, -1);
+    g_autofree char *name =
+        g_strdup_printf("%s@%.*s%s%.6s", self->name, (int)strcspn(self->compiler, " "),
+                        self->compiler, *self->compiler ? "-" : "", digest);
+    return g_intern_string(name);
+}
+
+static void name_builds_apart(dataset *self) {
+    g_autoptr(GHashTable) first_of = g_hash_table_new(NULL, NULL),
+                          several = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < self->contenders->len; i++) {
+        contender *each = self->contenders->pdata[i];
+        const contender *first = g_hash_table_lookup(first_of, each->name);
+        if (!first)
+            g_hash_table_insert(first_of, (char *)each->name, each);
+        else if (setup_differences(&first->setup, &each->setup) & AXES_OF_BUILD)
+            g_hash_table_add(several, (char *)each->name);
+    }
+    for (guint i = 0; i < self->contenders->len; i++) {
+        contender *each = self->contenders->pdata[i];
+        if (g_hash_table_contains(several, each->name))
+            each->name = name_with_build(each);
+    }
 }
 
 dataset *dataset_load(const char *const *paths) {
-    dataset *self = g_new(dataset, 1);
-    *self = (dataset){.scenarios = g_ptr_array_new_with_free_func(free_scenario),
-                      .details = json_array(),
-                      .reader = result_reader_new(),
-                      .shares = g_string_chunk_new(1 << 16)};
-    g_autoptr(GHashTable) scenarios = g_hash_table_new(hash_scenario, same_scenario);
-    g_autoptr(GHashTable) contenders = g_hash_table_new(hash_contender, same_contender);
-    g_autoptr(GPtrArray) failed = g_ptr_array_new_with_free_func(g_free);
-    loader loading = {self, scenarios, contenders, failed, 0};
+    dataset *self = dataset_new();
     for (const char *const *path = paths; *path; path++) {
-        result_reader_read(self->reader, *path, add_row, &loading);
-        add_details(self, details_read(*path));
+        json_auto_t *details = details_read(*path);
+        results_read(*path, details, add_row, self);
+        add_details(self, details);
     }
-    if (loading.rows == 0)
+    if (self->scenarios->len == 0)
         refuse("%s has a header but no results", paths[0]);
-    count_failures(&loading);
-    settle(self);
+
+    name_builds_apart(self);
+    g_ptr_array_sort(self->scenarios, sort_scenarios);
+    g_ptr_array_sort(self->contenders, sort_contenders);
+    for (guint i = 0; i < self->scenarios->len; i++) {
+        scenario *each = self->scenarios->pdata[i];
+        self->varying |= setup_differences(&each->setup, self->scenarios->pdata[0]);
+        g_ptr_array_sort(each->contenders, sort_contenders);
+    }
+    for (guint i = 0; i < self->contenders->len; i++) {
+        contender *each = self->contenders->pdata[i];
+        drop_repeats(self, each);
+        each->medians = take_medians(each->samples);
+    }
     return self;
 }
 
-void dataset_free(dataset *self) {
-    g_ptr_array_unref(self->scenarios);
-    json_decref(self->details);
-    result_reader_free(self->reader);
-    g_string_chunk_free(self->shares);
-    g_free(self);
+metric dataset_choose_metric(const dataset *self, const char *name) {
+    static const char *const names[] = {"time", "instructions", "cycles", NULL};
+    int position = name ? choose("metric", name, names, "--metric") : 0;
+    if (position == 0)
+        return METRIC_COST;
+    metric chosen = metric_named(names[position]);
+    for (guint i = 0; i < self->contenders->len; i++)
+        if (!isnan(median_of(self->contenders->pdata[i], chosen)))
+            return chosen;
+    refuse("--metric %s: the results have none. 'poolbench run --measure instructions' counts "
+           "instructions on any machine; cycles need the CPU's counters.",
+           names[position]);
 }

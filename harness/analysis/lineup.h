@@ -1,16 +1,21 @@
-/* Who took part in a dataset, and who was left out. */
+/* Who took part in a dataset, and how each did over several scenarios. */
 #pragma once
 
 #include "harness/analysis/dataset.h"
 
-/* One contender for each pool and binding that occurs, in order. */
+/* One contender for each name and binding that occurs, in order. */
 GPtrArray *lineup_of(const dataset *results);
 
-/* The scenario's contender with the pool and binding of `like`, or null. */
+/* The scenario's contender with the name and binding of `like`, or null. */
 const contender *lineup_find(const scenario *self, const contender *like);
 
-/* The `left_out` entries of the runs' details: impl, workload, params and reason. Release it. */
-json_t *lineup_left_out(const dataset *results);
+/* The omission that is why the scenario lacks the pool and binding of `like`, or null. */
+const omission *lineup_omission(const dataset *results, const scenario *self,
+                                const contender *like);
 
-/* Whether this entry is why the scenario lacks a pool. */
-bool lineup_explains(const json_t *entry, const scenario *self);
+/* Whether a scenario counts in a pool's mean: one whose workload uses no pool does not. */
+bool scenario_uses_pool(const scenario *self);
+
+/* The geometric mean of the speedups of `like` over those that count. NAN unless it has them all: a
+ * mean over other scenarios than its neighbours' would invite a false comparison. */
+double lineup_mean_speedup(scenario *const *scenarios, size_t count, const contender *like);

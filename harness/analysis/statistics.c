@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-enum { MOST_EXACT_PAIRS = 1600 };
+enum { MAX_EXACT_PAIRS = 1600 };
 
 /* The chance allowed of missing on one side of one interval. */
 static double tail_allowed(size_t comparisons) {
@@ -14,43 +14,16 @@ int rounds_needed(size_t comparisons) {
     return (int)ceil(-log2(tail_allowed(comparisons)));
 }
 
-/* Hoare's selection: puts the value of this rank, from 0, in its sorted place, with none larger
- * before it. Sorting instead would take most of the time of a large comparison. */
-static double select_rank(double *values, size_t count, size_t rank) {
-    guint64 scatter = 1;
-    for (ptrdiff_t first = 0, last = count - 1; first < last;) {
-        scatter = scatter * 6364136223846793005U + 1;
-        double pivot = values[first + ((scatter >> 32) * (last - first + 1) >> 32)];
-        ptrdiff_t left = first, right = last;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                double moved = values[left];
-                values[left++] = values[right];
-                values[right--] = moved;
-            }
-        }
-        if (right < (ptrdiff_t)rank)
-            first = left;
-        if (left > (ptrdiff_t)rank)
-            last = right;
-    }
-    return values[rank];
+static int ascending(const void *a, const void *b) {
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
 }
 
 double median(double *values, size_t count) {
     if (count == 0)
         return NAN;
-    double upper = select_rank(values, count, count / 2);
-    if (count % 2)
-        return upper;
-    double lower = values[0];
-    for (size_t i = 1; i < count / 2; i++)
-        lower = MAX(lower, values[i]);
-    return (lower + upper) / 2;
+    qsort(values, count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
 /* The rank, from 1, of an interval's ends: the largest k for which fewer than k heads in `count`
@@ -67,8 +40,8 @@ estimate estimate_median(double *values, size_t count, size_t comparisons) {
     estimate result = {median(values, count), NAN, NAN};
     size_t rank = sign_rank(count, tail_allowed(comparisons));
     if (rank > 0) {
-        result.low = select_rank(values, count, rank - 1);
-        result.high = select_rank(values, count, count - rank);
+        result.low = values[rank - 1];
+        result.high = values[count - rank];
     }
     return result;
 }
@@ -76,7 +49,7 @@ estimate estimate_median(double *values, size_t count, size_t comparisons) {
 /* The same rank for Mann-Whitney's U. The orderings that give each U are the coefficients of the
  * product of (1 - q^(n + i)) / (1 - q^i) for i from 1 to m. */
 static size_t exact_shift_rank(size_t m, size_t n, double tail) {
-    double ways[MOST_EXACT_PAIRS / 2 + 1] = {1}, orderings = 1, total = 0;
+    double ways[MAX_EXACT_PAIRS / 2 + 1] = {1}, orderings = 1, total = 0;
     size_t middle = m * n / 2, rank = 0;
     for (size_t i = 1; i <= m; i++) {
         for (size_t u = middle; u >= n + i; u--)
@@ -91,7 +64,7 @@ static size_t exact_shift_rank(size_t m, size_t n, double tail) {
 }
 
 static size_t shift_rank(size_t m, size_t n, double tail) {
-    if (m * n <= MOST_EXACT_PAIRS)
+    if (m * n <= MAX_EXACT_PAIRS)
         return exact_shift_rank(MIN(m, n), MAX(m, n), tail);
     double deviations = 1; /* U is close to normal here, with thinner tails */
     while (erfc(deviations / M_SQRT2) / 2 > tail)
@@ -127,11 +100,6 @@ static double difference_of_rank(const differences *all, size_t rank) {
             low = above;
     }
     return low;
-}
-
-static int ascending(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
 }
 
 estimate estimate_shift(double *before, size_t before_count, double *after, size_t after_count,

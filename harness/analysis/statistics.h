@@ -9,15 +9,19 @@ typedef struct {
     double value, low, high;
 } estimate;
 
-/* The fewest rounds that give a paired interval. A scenario with n contenders, `none` among them,
- * makes n - 1 comparisons. */
+/* The fewest rounds that give a paired interval. */
 int rounds_needed(size_t comparisons);
 
-/* NAN if there are no values. This and the calls below reorder the values. */
+/* NAN if there are no values. This and the calls below sort the values. */
 double median(double *values, size_t count);
 
 /* The median, with the sign test's interval. */
 estimate estimate_median(double *values, size_t count, size_t comparisons);
+
+/* For the logarithm of a ratio of figures that repeat to 0.1%. */
+static inline estimate estimate_exact(double value) {
+    return (estimate){value, value - 0.001, value + 0.001};
+}
 
 /* How far `after` lies above `before`, unpaired: the median of all differences (Hodges-Lehmann),
  * with the Mann-Whitney test's interval. */

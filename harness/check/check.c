@@ -30,28 +30,29 @@ static char *describe_failure(const script *failing, const trial_result *result)
 }
 
 /* Small scripts come first and run as they are, so a pool is timed only once it basically works. */
-static void fit_to_pool(checker *self, const trial_terms *terms, script *steps) {
+static void fit_to_pool(checker *self, const trial_options *options, script *steps) {
     enum { SMALL = 1200 };
     script trimmed = *steps;
     if (!script_fit(&trimmed, SMALL))
         return;
-    if (!self->most_entries) {
-        double cost = trial_entry_cost(terms);
-        self->most_entries = cost > SLOW_ENTRY_SECONDS ? SLOW_SCRIPT_SECONDS / cost : INFINITY;
-        self->most_entries = MAX(self->most_entries, SMALL);
+    if (!self->max_entries) {
+        double cost = trial_entry_cost(options);
+        self->max_entries = cost > SLOW_ENTRY_SECONDS ? SLOW_SCRIPT_SECONDS / cost : INFINITY;
+        self->max_entries = MAX(self->max_entries, SMALL);
     }
-    self->scaled_down |= script_fit(steps, self->most_entries);
+    self->scaled_down |= script_fit(steps, self->max_entries);
 }
 
 static char *run_script(checker *self, const check_rule *rule, script steps) {
-    trial_terms terms = {self->pool, rule->promise == ARPOOL_PROMISE_NEWEST_FIRST, LIMIT_SECONDS};
-    fit_to_pool(self, &terms, &steps);
-    trial_result result = trial_run(&terms, &steps);
+    trial_options options = {self->pool, rule->promise == ARPOOL_PROMISE_NEWEST_FIRST,
+                             LIMIT_SECONDS};
+    fit_to_pool(self, &options, &steps);
+    trial_result result = trial_run(&options, &steps);
     if (!result.fault)
         return NULL;
     /* Taking steps from before a bad pop would change what kind of token it has. */
     if (!(rule->promise & (ARPOOL_PROMISE_BAD_TOKENS | ARPOOL_PROMISE_STALE_TOKENS)))
-        shrink(&terms, &steps, &result);
+        shrink(&options, &steps, &result);
     return describe_failure(&steps, &result);
 }
 
@@ -60,8 +61,10 @@ char *check_one_rule(checker *self, const check_rule *rule) {
     for (const script *each = rule->scripts; !failure && each && script_length(each); each++)
         failure = run_script(self, rule, *each);
 
+    unsigned ordered = rule->promise == ARPOOL_PROMISE_NEWEST_FIRST ? 1U << DO_AGAIN : 0;
     g_autoptr(GRand) random = g_rand_new_with_seed(self->seed + g_str_hash(rule->name));
     for (unsigned i = 0; !failure && i < rule->random_scripts; i++)
-        failure = run_script(self, rule, script_random(random, rule->random_stage, rule->uses));
+        failure = run_script(self, rule,
+                             script_random(random, rule->random_threads, rule->uses | ordered));
     return failure;
 }

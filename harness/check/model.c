@@ -2,6 +2,8 @@
 
 #include "harness/check/tracked.h"
 
+#include <arpool/detail/front.h>
+
 #define NOTHING_DUE G_MAXUINT
 
 typedef struct {
@@ -16,9 +18,9 @@ struct model {
     GArray *marks;
     unsigned due_from; /* the first entry of the innermost pop that is running */
     void *last_popped;
-    probe *newest; /* of the new objects that are pending and alive, while order holds */
+    tracked *newest; /* of the new objects that are pending and alive, while order holds */
     GPtrArray *made;
-    probe *long_lived[SCRIPT_LONG_LIVED];
+    tracked *long_lived[SCRIPT_LONG_LIVED];
 };
 
 static _Thread_local model *this_thread;
@@ -34,7 +36,7 @@ static bool push(model *self) {
 static void forget_entries_from(model *self, unsigned first, const char *when) {
     unsigned missed = 0;
     for (unsigned i = first; i < self->entries->len; i++)
-        missed += !probe_settle(self->entries->pdata[i]);
+        missed += !tracked_mark_due(self->entries->pdata[i]);
     if (missed)
         trial_fail(FAULT_MISSED, "%u of %u entries had not been released %s", missed,
                    self->entries->len - first, when);
@@ -58,39 +60,47 @@ static void release_deferred(void *object) {
     arpool_release(object);
 }
 
-static void on_death(probe *dying);
+static void on_death(tracked *dying);
 
-static void add_new(model *self, script_step recipe) {
-    probe *object = probe_new(self->made->len, on_death);
+/* Known to the model as its newest entry, and not yet to the pool. */
+static tracked *make_new(model *self, script_step made_by) {
+    tracked *object = tracked_new(self->made->len, on_death);
     object->owner = self;
-    object->recipe = recipe;
+    object->made_by = made_by;
     object->position = self->entries->len;
     object->older = self->newest;
     self->newest = object;
     g_ptr_array_add(self->made, object);
     g_ptr_array_add(self->entries, object);
-    if (recipe.action == DO_DEFER)
+    return object;
+}
+
+static void add_new(model *self, script_step made_by) {
+    tracked *object = make_new(self, made_by);
+    if (made_by.action == DO_BATCH && self->pool->autorelease_all)
+        self->pool->autorelease_all(&(void *){object}, 1);
+    else if (made_by.action == DO_DEFER && self->pool->defer)
         self->pool->defer(object, release_deferred);
-    else if (recipe.action == DO_OFFER)
+    else if (made_by.action == DO_OFFER && self->pool->offer)
         self->pool->offer(object);
     else
         self->pool->autorelease(object);
 }
 
-static void run_dealloc(model *self, script_step recipe) {
-    if (recipe.dealloc == DEALLOC_CHAINS) {
-        if (recipe.extent--)
-            add_new(self, recipe);
+static void run_dealloc(model *self, script_step made_by) {
+    if (made_by.dealloc == DEALLOC_CHAINS) {
+        if (made_by.extent--)
+            add_new(self, made_by);
         return;
     }
-    bool pushed = recipe.dealloc != DEALLOC_AUTORELEASES && push(self);
-    for (unsigned i = 0; i < recipe.extent; i++)
-        add_new(self, (script_step){.action = recipe.action});
-    if (pushed && recipe.dealloc == DEALLOC_USES_POOL)
+    bool pushed = made_by.dealloc != DEALLOC_AUTORELEASES && push(self);
+    for (unsigned i = 0; i < made_by.extent; i++)
+        add_new(self, (script_step){.action = made_by.action});
+    if (pushed && made_by.dealloc == DEALLOC_USES_POOL)
         pop(self, 1);
 }
 
-static void on_death(probe *dying) {
+static void on_death(tracked *dying) {
     model *self = this_thread;
     if (dying->owner != self)
         trial_fail(FAULT_EARLY, "one thread released another thread's entry");
@@ -103,27 +113,49 @@ static void on_death(probe *dying) {
                    dying->position + 1, self->newest->position + 1);
     while (self->newest && self->newest->dead)
         self->newest = self->newest->older;
-    if (dying->recipe.dealloc)
-        run_dealloc(self, dying->recipe);
+    if (dying->made_by.dealloc)
+        run_dealloc(self, dying->made_by);
 }
 
-static void add_long_lived(model *self, probe *object) {
-    probe_retain(object);
+static void add_long_lived(model *self, tracked *object) {
+    tracked_retain(object);
     g_ptr_array_add(self->entries, object);
     self->pool->autorelease(object);
 }
 
+static void add_batch(model *self, const script_step *step) {
+    g_autofree void **objects = g_new(void *, step->count);
+    for (unsigned i = 0; i < step->count; i++)
+        objects[i] = make_new(self, *step);
+    self->pool->autorelease_all(objects, step->count);
+    memset(objects, 0, step->count * sizeof *objects); /* the array is the caller's again */
+}
+
+static unsigned top_pool_start(const model *self) {
+    return self->marks->len ? g_array_index(self->marks, mark, self->marks->len - 1).entries : 0;
+}
+
+/* The object must still die where its first entry is, so the order of deaths is unchanged. */
+static void add_again(model *self, unsigned from_top) {
+    tracked *object = self->newest;
+    while (object && --from_top)
+        object = object->older;
+    if (!object || object->dead || object->position < top_pool_start(self))
+        return;
+    g_ptr_array_add(self->entries, object);
+    self->pool->autorelease(arpool_retain(object));
+}
+
 /* A pool may always decline. One that agrees gets the object back as a plain entry. */
 static void claim(model *self) {
-    probe *object = self->newest;
-    if (!object || !self->pool->claim(object))
+    tracked *object = self->newest;
+    if (!object || !self->pool->claim || !self->pool->claim(object))
         return;
-    if (object->recipe.action != DO_OFFER)
+    if (object->made_by.action != DO_OFFER || !self->pool->offer)
         trial_fail(FAULT_CLAIM, "claim took an entry that was not offered");
-    if (self->marks->len &&
-        object->position < g_array_index(self->marks, mark, self->marks->len - 1).entries)
+    if (object->position < top_pool_start(self))
         trial_fail(FAULT_CLAIM, "claim took an entry from outside the newest pool");
-    object->recipe.action = DO_AUTORELEASE;
+    object->made_by.action = DO_AUTORELEASE;
     self->pool->autorelease(object);
 }
 
@@ -139,10 +171,19 @@ static void perform_once(model *self, const script_step *step, unsigned turn) {
     case DO_REPEAT:
         add_long_lived(self, self->long_lived[turn % step->extent]);
         break;
+    case DO_AGAIN:
+        add_again(self, step->extent);
+        break;
+    case DO_BATCH:
+        if (!self->pool->autorelease_all)
+            add_new(self, *step);
+        else if (turn == 0)
+            add_batch(self, step);
+        break;
     case DO_CLAIM:
         claim(self);
         break;
-    case DO_CREEP:
+    case DO_TOKEN_AT_EVERY_SLOT:
         add_new(self, (script_step){.action = DO_AUTORELEASE});
         if (push(self)) {
             add_new(self, *step);
@@ -156,29 +197,56 @@ static void perform_once(model *self, const script_step *step, unsigned turn) {
 
 static void verify_long_lived(const model *self) {
     for (unsigned i = 0; i < SCRIPT_LONG_LIVED; i++)
-        probe_verify(self->long_lived[i]);
+        tracked_verify(self->long_lived[i]);
+}
+
+static void drain_all(model *self) {
+    self->due_from = 0;
+    self->pool->drain_all();
+    self->due_from = NOTHING_DUE;
+    forget_entries_from(self, 0, "when drain_all returned");
+    g_array_set_size(self->marks, 0);
+}
+
+static void ask(const model *self, script_action question) {
+    const arpool_plugin *pool = self->pool;
+    unsigned pending = self->entries->len;
+    if (question == DO_ASK_BYTES && pool->bytes_held() < pending)
+        trial_fail(FAULT_ANSWER, "it holds %u objects, in what it says are %zu bytes", pending,
+                   pool->bytes_held());
+    if (question == DO_ASK_IS_OPEN && pool->is_open() != (self->marks->len > 0))
+        trial_fail(FAULT_ANSWER, "is_open was wrong with %u pools open", self->marks->len);
+    if (question == DO_ASK_WALK && arpool_count_pending(pool) != pending)
+        trial_fail(FAULT_ANSWER, "the walk showed %zu of %u entries", arpool_count_pending(pool),
+                   pending);
+    if (question == DO_CONFIGURE && !pool->configure("no-such-setting", 1))
+        trial_fail(FAULT_ANSWER, "it was accepted, so a misspelt one would be too");
 }
 
 void model_perform(model *self, const script_step *step) {
     if (step->action == DO_POP)
         pop(self, step->count);
+    else if (step->action == DO_DRAIN_ALL)
+        drain_all(self);
+    else if (step->action > DO_DRAIN_ALL)
+        ask(self, step->action);
     else
         for (unsigned turn = 0; turn < step->count; turn++)
             perform_once(self, step, turn);
     verify_long_lived(self);
 }
 
-model *model_new(const trial_terms *terms, bool may_use_no_pool) {
+model *model_new(const trial_options *options, bool may_use_no_pool) {
     model *self = this_thread = g_new(model, 1);
-    *self = (model){.pool = terms->pool,
-                    .checks_order = terms->checks_order,
+    *self = (model){.pool = options->pool,
+                    .checks_order = options->checks_order,
                     .may_use_no_pool = may_use_no_pool,
                     .entries = g_ptr_array_new(),
                     .marks = g_array_new(FALSE, FALSE, sizeof(mark)),
                     .due_from = NOTHING_DUE,
                     .made = g_ptr_array_new()};
     for (unsigned i = 0; i < SCRIPT_LONG_LIVED; i++)
-        self->long_lived[i] = probe_new(i, NULL);
+        self->long_lived[i] = tracked_new(i, NULL);
     return self;
 }
 
@@ -195,5 +263,5 @@ void model_finish(model *self) {
         forget_entries_from(self, 0, "when the thread had ended");
     verify_long_lived(self);
     for (unsigned i = 0; i < self->made->len; i++)
-        probe_verify(self->made->pdata[i]);
+        tracked_verify(self->made->pdata[i]);
 }

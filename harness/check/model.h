@@ -7,7 +7,7 @@
 typedef struct model model;
 
 /* For the calling thread. It lasts as long as the trial's process. */
-model *model_new(const trial_terms *terms, bool may_use_no_pool);
+model *model_new(const trial_options *options, bool may_use_no_pool);
 
 void model_perform(model *self, const script_step *step);
 void *model_last_popped(const model *self);

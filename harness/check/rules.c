@@ -6,6 +6,7 @@
 #define POP_ALL                   {DO_POP, .count = SCRIPT_ALL_POOLS}
 #define NEW(objects)              {DO_AUTORELEASE, .count = (objects)}
 #define REPEAT(times, distinct)   {DO_REPEAT, .count = (times), .extent = (distinct)}
+#define AGAIN(from_top)           {DO_AGAIN, .count = 1, .extent = (from_top)}
 #define PARENT(dealloc, children) {DO_AUTORELEASE, 1, (children), DEALLOC_##dealloc}
 #define DO(action, times)         {DO_##action, .count = (times)}
 #define SCRIPTS(...)              (const script[]){__VA_ARGS__, {0}}
@@ -17,7 +18,8 @@ const check_rule check_rules[] = {
 
     {"exactly-once", "a pop releases each entry exactly once",
      .scripts = SCRIPTS(ALONE(PUSH, POP, PUSH, NEW(3), POP, PUSH, NEW(40), POP, PUSH, POP),
-                        ALONE(PUSH, REPEAT(5, 1), NEW(1), REPEAT(30, 3), REPEAT(30, 6), POP))},
+                        ALONE(PUSH, REPEAT(5, 1), NEW(1), REPEAT(30, 3), REPEAT(30, 6), POP),
+                        ALONE(PUSH, NEW(3), AGAIN(1), AGAIN(2), AGAIN(3), AGAIN(3), POP))},
 
     {"nesting", "a pop ends its own pool and those inside it, and no other",
      .scripts = SCRIPTS(ALONE(PUSH, NEW(2), PUSH, NEW(2), POP, NEW(1), PUSH, POP, POP),
@@ -29,7 +31,7 @@ const check_rule check_rules[] = {
      .scripts = SCRIPTS(ALONE(PUSH, NEW(1), PUSH, NEW(20000), POP, NEW(1), POP, PUSH, NEW(9), POP),
                         ALONE(PUSH, REPEAT(1050000, 6), REPEAT(70000, 1), POP),
                         ALONE(DO(NEST, 2100), DO(UNWIND, 700), POP_ALL),
-                        ALONE(PUSH, DO(CREEP, 4200), POP))},
+                        ALONE(PUSH, DO(TOKEN_AT_EVERY_SLOT, 4200), POP))},
 
     {"re-entrancy", "the same pop releases what its deallocs autorelease",
      .scripts = SCRIPTS(ALONE(PUSH, NEW(1), PUSH, NEW(2), PARENT(AUTORELEASES, 3), NEW(2), POP, POP),
@@ -38,14 +40,22 @@ const check_rule check_rules[] = {
                         ALONE(PUSH, NEW(2), PARENT(CHAINS, 3000), POP),
                         ALONE(PUSH, NEW(9), PARENT(AUTORELEASES, 20000), NEW(9), POP),
                         ALONE(PUSH, NEW(9), PARENT(USES_POOL, 20000), NEW(9), POP),
-                        ALONE(PUSH, {DO_CREEP, 2100, 3, DEALLOC_AUTORELEASES}, POP))},
+                        ALONE(PUSH, {DO_TOKEN_AT_EVERY_SLOT, 2100, 3, DEALLOC_AUTORELEASES}, POP))},
 
     {"model", "random sequences agree with a trivial model", .random_scripts = 12},
 
     {"threads", "each thread's pools are independent",
      .scripts = SCRIPTS({ON_THREADS_IN_TURN, {PUSH, NEW(2), PUSH, NEW(2), POP, NEW(2000), POP}},
-                        {ON_THREADS_AT_ONCE, {PUSH, DO(CREEP, 2100), REPEAT(50000, 6), POP}}),
-     .random_scripts = 2, .random_stage = ON_THREADS_AT_ONCE},
+                        {ON_THREADS_AT_ONCE, {PUSH, DO(TOKEN_AT_EVERY_SLOT, 2100), REPEAT(50000, 6), POP}}),
+     .random_scripts = 2, .random_threads = ON_THREADS_AT_ONCE},
+
+    {"thread-hooks", "a thread's start and end leave other threads' pools alone",
+     .uses = 1U << DO_OTHER_THREAD,
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(2), DO(OTHER_THREAD, 1), NEW(2), DO(OTHER_THREAD, 1), POP))},
+
+    {"batches", "autorelease_all is autorelease on each object", .uses = 1U << DO_BATCH,
+     .scripts = SCRIPTS(ALONE(PUSH, DO(BATCH, 1), PUSH, DO(BATCH, 17), POP, DO(BATCH, 5000), POP)),
+     .random_scripts = 4},
 
     {"defer", "deferred cleanups follow the rules for entries", .uses = 1U << DO_DEFER,
      .scripts = SCRIPTS(ALONE(PUSH, DO(DEFER, 2), PUSH, NEW(1), DO(DEFER, 2000), POP, POP)),
@@ -57,8 +67,31 @@ const check_rule check_rules[] = {
                         ALONE(PUSH, DO(OFFER, 1), PUSH, DO(CLAIM, 1), POP, POP)),
      .random_scripts = 4},
 
-    {"newest-first", "a pop releases in reverse order", ARPOOL_PROMISE_NEWEST_FIRST,
-     .scripts = SCRIPTS(ALONE(PUSH, NEW(3), PUSH, NEW(3), POP_ALL), ALONE(PUSH, NEW(5000), POP)),
+    {"settings", "configure refuses a setting that it does not have", .uses = 1U << DO_CONFIGURE,
+     .is_untimed = true, .scripts = SCRIPTS(ALONE(DO(CONFIGURE, 1)))},
+
+    {"bytes-held", "bytes_held covers the pending entries, and changes nothing",
+     .uses = 1U << DO_ASK_BYTES, .is_untimed = true,
+     .scripts = SCRIPTS(ALONE(DO(ASK_BYTES, 1), PUSH, NEW(20000), DO(ASK_BYTES, 1), POP))},
+
+    {"drain-all", "drain_all releases everything, and pools work after it",
+     .uses = 1U << DO_DRAIN_ALL, .is_untimed = true,
+     .scripts = SCRIPTS(ALONE(DO(NEST, 3), PARENT(LEAVES_POOL, 2), NEW(2000), DO(DRAIN_ALL, 1),
+                              PUSH, NEW(2), POP, DO(DRAIN_ALL, 1)))},
+
+    {"is-open", "is_open says whether a pool is", .uses = 1U << DO_ASK_IS_OPEN, .is_untimed = true,
+     .scripts = SCRIPTS(ALONE(DO(ASK_IS_OPEN, 1), PUSH, DO(ASK_IS_OPEN, 1), DO(NEST, 2), POP,
+                              DO(ASK_IS_OPEN, 1), POP_ALL, DO(ASK_IS_OPEN, 1)))},
+
+    {"walk", "a walk shows every pending entry", .uses = 1U << DO_ASK_WALK, .is_untimed = true,
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(2000), PUSH, REPEAT(9, 2), DO(ASK_WALK, 1), POP_ALL,
+                              DO(ASK_WALK, 1)))},
+
+    {"newest-first", "a pop releases in reverse order, repeats included",
+     ARPOOL_PROMISE_NEWEST_FIRST,
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(3), PUSH, NEW(3), POP_ALL), ALONE(PUSH, NEW(5000), POP),
+                        ALONE(PUSH, NEW(3), AGAIN(2), POP), ALONE(PUSH, NEW(9), AGAIN(9), POP),
+                        ALONE(PUSH, DO(BATCH, 20), DO(OFFER, 2), DO(DEFER, 2), POP)),
      .random_scripts = 4},
 
     {"thread-exit", "what is pending when a thread ends is released", ARPOOL_PROMISE_THREAD_EXIT,
@@ -80,8 +113,16 @@ const check_rule check_rules[] = {
 };
 /* clang-format on */
 
+static unsigned pool_actions(const arpool_plugin *pool) {
+    bool has_hooks = pool->process_start || pool->thread_start || pool->thread_end;
+    return has_hooks << DO_OTHER_THREAD | !!pool->autorelease_all << DO_BATCH |
+           !!pool->defer << DO_DEFER | !!pool->offer << DO_OFFER | !!pool->claim << DO_CLAIM |
+           !!pool->configure << DO_CONFIGURE | !!pool->bytes_held << DO_ASK_BYTES |
+           !!pool->drain_all << DO_DRAIN_ALL | !!pool->is_open << DO_ASK_IS_OPEN |
+           !!pool->walk << DO_ASK_WALK;
+}
+
 bool check_rule_applies(const check_rule *rule, const arpool_plugin *pool) {
-    unsigned has =
-        !!pool->defer << DO_DEFER | !!pool->offer << DO_OFFER | !!pool->claim << DO_CLAIM;
-    return (pool->promises & rule->promise) == rule->promise && (has & rule->uses) == rule->uses;
+    return (pool->promises & rule->promise) == rule->promise &&
+           (!rule->uses || pool_actions(pool) & rule->uses);
 }

@@ -8,10 +8,11 @@
 typedef struct {
     const char *name, *statement;
     unsigned promise; /* 0 for a required rule */
-    unsigned uses; /* optional operations, as 1 << action: the rule is for pools that have them */
+    unsigned uses;    /* optional operations, as 1 << action: the rule is for pools that have one */
+    bool is_untimed;  /* no timing depends on it, so `run` does not require it */
     const script *scripts; /* up to an empty one */
     unsigned random_scripts;
-    script_stage random_stage;
+    script_threads random_threads;
 } check_rule;
 
 /* Ends with a null name. */

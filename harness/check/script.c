@@ -10,6 +10,8 @@ unsigned script_length(const script *self) {
 static unsigned depth_after(const script_step *step, unsigned depth) {
     if (step->action == DO_PUSH || step->action == DO_NEST)
         return depth + step->count;
+    if (step->action == DO_DRAIN_ALL)
+        return 0;
     if (step->action == DO_POP || step->action == DO_UNWIND)
         return depth - MIN(depth, step->count);
     return depth;
@@ -20,7 +22,7 @@ script script_closed(const script *self) {
     unsigned depth = 0, length = script_length(self);
     for (unsigned i = 0; i < length; i++)
         depth = depth_after(&self->steps[i], depth);
-    if (depth && (self->stage == ON_THREADS_IN_TURN || self->stage == ON_THREADS_AT_ONCE))
+    if (depth && (self->threads == ON_THREADS_IN_TURN || self->threads == ON_THREADS_AT_ONCE))
         closed.steps[length] = (script_step){DO_POP, .count = depth};
     return closed;
 }
@@ -33,13 +35,13 @@ static unsigned random_count(GRand *random) {
 static script_step random_step(GRand *random, unsigned extra) {
     static const script_action common[] = {DO_PUSH,   DO_PUSH,        DO_POP,        DO_POP,
                                            DO_REPEAT, DO_AUTORELEASE, DO_AUTORELEASE};
-    script_step step = {g_rand_int_range(random, DO_DEFER, DO_NEST), .count = 1};
+    script_step step = {g_rand_int_range(random, DO_AGAIN, DO_NEST), .count = 1};
     if (!(extra & 1U << step.action) || g_rand_boolean(random))
         step.action = common[g_rand_int_range(random, 0, G_N_ELEMENTS(common))];
 
     if (step.action == DO_PUSH || step.action == DO_POP) {
         step.count += g_rand_int_range(random, 0, 4) == 0;
-    } else if (step.action == DO_REPEAT) {
+    } else if (step.action == DO_REPEAT || step.action == DO_AGAIN) {
         step.count = random_count(random);
         step.extent = g_rand_int_range(random, 1, SCRIPT_LONG_LIVED + 1);
     } else if (step.action != DO_CLAIM && g_rand_boolean(random)) {
@@ -51,11 +53,11 @@ static script_step random_step(GRand *random, unsigned extra) {
     return step;
 }
 
-script script_random(GRand *random, script_stage stage, unsigned extra) {
-    script made = {stage, {{DO_PUSH, .count = 4}}};
-    for (unsigned i = 1; i < SCRIPT_MOST_STEPS - 2; i++)
+script script_random(GRand *random, script_threads threads, unsigned extra) {
+    script made = {threads, {{DO_PUSH, .count = 4}}};
+    for (unsigned i = 1; i < SCRIPT_MAX_STEPS - 2; i++)
         made.steps[i] = random_step(random, extra);
-    made.steps[SCRIPT_MOST_STEPS - 2] = (script_step){DO_POP, .count = SCRIPT_ALL_POOLS};
+    made.steps[SCRIPT_MAX_STEPS - 2] = (script_step){DO_POP, .count = SCRIPT_ALL_POOLS};
     return made;
 }
 
@@ -68,14 +70,14 @@ static double entries_made(const script *self) {
     for (const script_step *step = self->steps; step->action != DO_END; step++)
         if (makes_entries(step))
             entries += (double)step->count * (step->dealloc ? 1 + step->extent : 1) *
-                       (step->action == DO_CREEP ? 3 : 1);
+                       (step->action == DO_TOKEN_AT_EVERY_SLOT ? 3 : 1);
     return entries;
 }
 
-bool script_fit(script *self, double most) {
+bool script_fit(script *self, double max) {
     enum { FEW = 8 };
     bool fitted = false;
-    for (bool smaller = true; smaller && entries_made(self) > most; fitted |= smaller) {
+    for (bool smaller = true; smaller && entries_made(self) > max; fitted |= smaller) {
         smaller = false;
         for (script_step *step = self->steps; step->action != DO_END; step++) {
             unsigned *larger = step->extent > step->count ? &step->extent : &step->count;
@@ -104,18 +106,26 @@ static void describe_step(GString *text, const script_step *step, unsigned depth
     static const char *const words[] = {
         [DO_PUSH] = "push",
         [DO_AUTORELEASE] = "autorelease a new object",
+        [DO_OTHER_THREAD] = "start another thread, which uses a pool and ends",
+        [DO_DRAIN_ALL] = "call drain_all",
+        [DO_ASK_BYTES] = "call bytes_held",
+        [DO_ASK_IS_OPEN] = "call is_open",
+        [DO_ASK_WALK] = "call walk",
+        [DO_CONFIGURE] = "configure a setting that does not exist",
         [DO_DEFER] = "defer the release of a new object",
         [DO_OFFER] = "offer a new object",
         [DO_CLAIM] = "claim the newest object that is pending",
         [DO_NEST] = "push, and autorelease a new object",
         [DO_UNWIND] = "pop",
-        [DO_CREEP] = "autorelease a new object, then push and pop around another",
+        [DO_TOKEN_AT_EVERY_SLOT] = "autorelease a new object, then push and pop around another",
         [DO_POP_AGAIN] = "pop the token that was last popped",
         [DO_POP_FOREIGN] = "pop a token that another thread holds open",
         [DO_POP_INVENTED] = "pop the address of a local variable",
     };
     unsigned ended = depth - MIN(depth, depth_after(step, depth));
-    unsigned times = step->action == DO_POP ? 1 : step->action == DO_UNWIND ? ended : step->count;
+    unsigned times = step->action == DO_POP || step->action == DO_BATCH ? 1
+                     : step->action == DO_UNWIND                        ? ended
+                                                                        : step->count;
     if (times > 1)
         g_string_append_printf(text, "%u times: ", times);
 
@@ -123,6 +133,12 @@ static void describe_step(GString *text, const script_step *step, unsigned depth
         g_string_append_printf(text, "pop the outermost of the %u newest pools", ended);
     else if (step->action == DO_POP)
         g_string_append(text, "pop");
+    else if (step->action == DO_BATCH)
+        g_string_append_printf(text, "call autorelease_all with new objects, %u in all",
+                               step->count);
+    else if (step->action == DO_AGAIN)
+        g_string_append_printf(text, "retain and autorelease again new object %u from the top",
+                               step->extent);
     else if (step->action == DO_REPEAT && MIN(step->extent, step->count) > 1)
         g_string_append_printf(text, "retain and autorelease one of %u objects, in turn",
                                step->extent);
@@ -137,18 +153,19 @@ static void describe_step(GString *text, const script_step *step, unsigned depth
 char *script_describe(const script *self) {
     static const char *const openings[] = {
         [ON_MAIN_THREAD] = "",
+        [ON_NEW_THREAD] = "on a new thread:\n",
         [ON_THREADS_IN_TURN] = "on each of two threads, which take turns at every step:\n",
         [ON_THREADS_AT_ONCE] = "on several threads at once:\n",
         [ON_ENDING_THREAD] = "on a new thread:\n",
     };
-    GString *text = g_string_new(openings[self->stage]);
+    GString *text = g_string_new(openings[self->threads]);
     script closed = script_closed(self);
     unsigned depth = 0;
     for (const script_step *step = closed.steps; step->action != DO_END; step++) {
         describe_step(text, step, depth);
         depth = depth_after(step, depth);
     }
-    if (self->stage == ON_ENDING_THREAD)
+    if (self->threads == ON_ENDING_THREAD)
         g_string_append(text, "end the thread\n");
     return g_string_free(text, FALSE);
 }

@@ -4,7 +4,7 @@
 #define HANG_SECONDS 0.2
 
 typedef struct {
-    trial_terms terms;
+    trial_options options;
     script *best;
     trial_result *result;
     gint64 deadline;
@@ -13,7 +13,7 @@ typedef struct {
 static bool adopt_if_failing(search *self, const script *candidate) {
     if (g_get_monotonic_time() > self->deadline)
         return false;
-    trial_result result = trial_run(&self->terms, candidate);
+    trial_result result = trial_run(&self->options, candidate);
     if (result.fault != self->result->fault)
         return false;
     *self->best = *candidate;
@@ -23,7 +23,7 @@ static bool adopt_if_failing(search *self, const script *candidate) {
 }
 
 static bool try_without(search *self, unsigned first, unsigned count) {
-    script candidate = {.stage = self->best->stage};
+    script candidate = {.threads = self->best->threads};
     for (unsigned from = 0, to = 0; self->best->steps[from].action != DO_END; from++)
         if (from < first || from >= first + count)
             candidate.steps[to++] = self->best->steps[from];
@@ -52,7 +52,7 @@ static bool lower(search *self, unsigned *number) {
     return *number < before;
 }
 
-static bool quieten(search *self, unsigned index) {
+static bool try_without_dealloc(search *self, unsigned index) {
     script candidate = *self->best;
     script_step *step = &candidate.steps[index];
     if (!step->dealloc)
@@ -61,14 +61,14 @@ static bool quieten(search *self, unsigned index) {
     return adopt_if_failing(self, &candidate);
 }
 
-void shrink(const trial_terms *terms, script *failing, trial_result *result) {
-    search self = {*terms, failing, result,
+void shrink(const trial_options *options, script *failing, trial_result *result) {
+    search self = {*options, failing, result,
                    g_get_monotonic_time() + BUDGET_SECONDS * G_USEC_PER_SEC};
-    self.terms.limit_seconds = result->fault == FAULT_HANG ? HANG_SECONDS : BUDGET_SECONDS;
+    self.options.limit_seconds = result->fault == FAULT_HANG ? HANG_SECONDS : BUDGET_SECONDS;
     for (bool smaller = true; smaller;) {
         smaller = remove_steps(&self);
         for (unsigned i = 0; failing->steps[i].action != DO_END; i++) {
-            smaller |= quieten(&self, i);
+            smaller |= try_without_dealloc(&self, i);
             smaller |= lower(&self, &failing->steps[i].count);
             smaller |= lower(&self, &failing->steps[i].extent);
         }

@@ -6,17 +6,17 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-enum { MOST_PLAYERS = 4 };
+enum { MAX_THREADS = 4 };
 
-typedef struct player {
-    const trial_terms *terms;
+typedef struct runner {
+    const trial_options *options;
     const script *script;
     model *model;
     pthread_t thread;
     pthread_barrier_t *start;
     sem_t turn;
-    struct player *next;
-} player;
+    struct runner *next;
+} runner;
 
 static void start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
     int error = pthread_create(thread, NULL, run, argument);
@@ -28,10 +28,10 @@ typedef struct {
     const arpool_plugin *pool;
     void *token;
     sem_t pushed;
-} stranger;
+} other_thread;
 
 static void *hold_a_pool_open(void *argument) {
-    stranger *self = argument;
+    other_thread *self = argument;
     if (self->pool->thread_start)
         self->pool->thread_start();
     self->token = self->pool->push();
@@ -46,10 +46,14 @@ static void pop_bad_token(const arpool_plugin *pool, void *token) {
     trial_fail(FAULT_BAD_TOKEN_TAKEN, "the pop returned instead of stopping the program");
 }
 
-static void perform(const player *self, const script_step *step) {
-    stranger other = {.pool = self->terms->pool};
+static void perform(const runner *self, const script_step *step) {
+    other_thread other = {.pool = self->options->pool};
     pthread_t thread;
     switch (step->action) {
+    case DO_OTHER_THREAD:
+        threads_run_script(self->options,
+                           &(script){ON_NEW_THREAD, {{DO_NEST, .count = 2}, {DO_POP, .count = 2}}});
+        break;
     case DO_POP_AGAIN:
         pop_bad_token(other.pool, model_last_popped(self->model));
         break;
@@ -67,49 +71,49 @@ static void perform(const player *self, const script_step *step) {
     }
 }
 
-static void *play(void *argument) {
-    player *self = argument;
-    const arpool_plugin *pool = self->terms->pool;
-    script_stage stage = self->script->stage;
-    self->model = model_new(self->terms, stage == ON_ENDING_THREAD);
+static void *run_steps(void *argument) {
+    runner *self = argument;
+    const arpool_plugin *pool = self->options->pool;
+    script_threads threads = self->script->threads;
+    self->model = model_new(self->options, threads == ON_ENDING_THREAD);
     pthread_barrier_wait(self->start);
     if (pool->thread_start)
         pool->thread_start();
     for (const script_step *step = self->script->steps; step->action != DO_END; step++) {
-        if (stage == ON_THREADS_IN_TURN)
+        if (threads == ON_THREADS_IN_TURN)
             sem_wait(&self->turn);
         perform(self, step);
-        if (stage == ON_THREADS_IN_TURN)
+        if (threads == ON_THREADS_IN_TURN)
             sem_post(&self->next->turn);
     }
-    if (stage == ON_ENDING_THREAD)
+    if (threads == ON_ENDING_THREAD)
         model_thread_ends(self->model);
-    if (pool->thread_end && stage != ON_MAIN_THREAD)
+    if (pool->thread_end && threads != ON_MAIN_THREAD)
         pool->thread_end();
     return NULL;
 }
 
-void stage_play(const trial_terms *terms, const script *steps) {
-    unsigned cast = steps->stage == ON_THREADS_AT_ONCE   ? MOST_PLAYERS
-                    : steps->stage == ON_THREADS_IN_TURN ? 2
-                                                         : 1;
+void threads_run_script(const trial_options *options, const script *steps) {
+    unsigned count = steps->threads == ON_THREADS_AT_ONCE   ? MAX_THREADS
+                     : steps->threads == ON_THREADS_IN_TURN ? 2
+                                                            : 1;
     script closed = script_closed(steps);
     pthread_barrier_t start;
-    pthread_barrier_init(&start, NULL, cast);
-    player players[MOST_PLAYERS];
-    for (unsigned i = 0; i < cast; i++) {
-        players[i] = (player){terms, &closed, .start = &start, .next = &players[(i + 1) % cast]};
-        sem_init(&players[i].turn, 0, i == 0);
+    pthread_barrier_init(&start, NULL, count);
+    runner runners[MAX_THREADS];
+    for (unsigned i = 0; i < count; i++) {
+        runners[i] = (runner){options, &closed, .start = &start, .next = &runners[(i + 1) % count]};
+        sem_init(&runners[i].turn, 0, i == 0);
     }
 
-    if (steps->stage == ON_MAIN_THREAD) {
-        play(players);
+    if (steps->threads == ON_MAIN_THREAD) {
+        run_steps(runners);
     } else {
-        for (unsigned i = 0; i < cast; i++)
-            start_thread(&players[i].thread, play, &players[i]);
-        for (unsigned i = 0; i < cast; i++)
-            pthread_join(players[i].thread, NULL);
+        for (unsigned i = 0; i < count; i++)
+            start_thread(&runners[i].thread, run_steps, &runners[i]);
+        for (unsigned i = 0; i < count; i++)
+            pthread_join(runners[i].thread, NULL);
     }
-    for (unsigned i = 0; i < cast; i++)
-        model_finish(players[i].model);
+    for (unsigned i = 0; i < count; i++)
+        model_finish(runners[i].model);
 }

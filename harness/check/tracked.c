@@ -4,8 +4,8 @@
 
 #define SPARE_REFERENCES (INT64_C(1) << 40)
 
-static void probe_dealloc(void *object) {
-    probe *self = object;
+static void tracked_dealloc(void *object) {
+    tracked *self = object;
     if (!self->on_death)
         trial_fail(FAULT_EXTRA, "an object that others still hold was destroyed");
     self->dead = true;
@@ -14,11 +14,11 @@ static void probe_dealloc(void *object) {
     self->on_death(self);
 }
 
-static const arpool_class probe_class = {"probe", sizeof(probe), probe_dealloc};
+static const arpool_class tracked_class = {"tracked", sizeof(tracked), tracked_dealloc};
 
-probe *probe_new(unsigned serial, void (*on_death)(probe *self)) {
+tracked *tracked_new(unsigned serial, void (*on_death)(tracked *self)) {
     static const arpool_counting kinds[] = {ARPOOL_PLAIN, ARPOOL_ATOMIC, ARPOOL_BIASED};
-    probe *self = arpool_new_counted(&probe_class, kinds[serial % G_N_ELEMENTS(kinds)]);
+    tracked *self = arpool_new_counted(&tracked_class, kinds[serial % G_N_ELEMENTS(kinds)]);
     self->on_death = on_death;
     if (on_death)
         arpool_weak_store(&self->keeps_memory, self);
@@ -27,19 +27,19 @@ probe *probe_new(unsigned serial, void (*on_death)(probe *self)) {
     return self;
 }
 
-void probe_retain(probe *self) {
+void tracked_retain(tracked *self) {
     arpool_retain(self);
     self->pending++;
 }
 
-bool probe_settle(probe *self) {
+bool tracked_mark_due(tracked *self) {
     if (self->on_death)
         return self->dead;
     self->pending--;
     return true;
 }
 
-void probe_verify(const probe *self) {
+void tracked_verify(const tracked *self) {
     if (self->on_death && !self->dead)
         return;
     long long surplus = (long long)arpool_retain_count(self) - SPARE_REFERENCES - self->pending;

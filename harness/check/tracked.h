@@ -1,7 +1,7 @@
 /* Objects that tell how often they were released, without a release too many corrupting the heap.
  *
- * A long-lived probe has spare references, so its count says. A new one has only the pool's, so its
- * dealloc says when; its memory outlives it, with a count that shows any release after that.
+ * A long-lived object has spare references, so its count says. A new one has only the pool's, so
+ * its dealloc says when; its memory outlives it, with a count that shows any release after that.
  */
 #pragma once
 
@@ -9,28 +9,28 @@
 
 #include <arpool/weak.h>
 
-typedef struct probe {
+typedef struct tracked {
     arpool_object base;
     arpool_weak keeps_memory;
-    void (*on_death)(struct probe *self); /* null for a long-lived one */
-    unsigned pending;                     /* of a long-lived one: its entries in the model */
+    void (*on_death)(struct tracked *self); /* null for a long-lived one */
+    unsigned pending;                       /* of a long-lived one: its entries in the model */
     bool dead;
 
     /* The model's notes on a new one. */
     unsigned position;
     const void *owner;
-    struct probe *older;
-    script_step recipe;
-} probe;
+    struct tracked *older;
+    script_step made_by;
+} tracked;
 
 /* The serial number picks the kind of count, so that a pool meets them all. */
-probe *probe_new(unsigned serial, void (*on_death)(probe *self));
+tracked *tracked_new(unsigned serial, void (*on_death)(tracked *self));
 
-/* For one more entry of a long-lived probe. */
-void probe_retain(probe *self);
+/* For one more entry of a long-lived object. */
+void tracked_retain(tracked *self);
 
 /* Notes that one entry has fallen due. False if it is already plain that it was not released. */
-bool probe_settle(probe *self);
+bool tracked_mark_due(tracked *self);
 
 /* Fails the trial if the count is not what the model expects. Not during a pop. */
-void probe_verify(const probe *self);
+void tracked_verify(const tracked *self);

@@ -12,6 +12,7 @@ typedef enum {
     FAULT_EXTRA,
     FAULT_ORDER,
     FAULT_CLAIM,
+    FAULT_ANSWER,
     FAULT_BAD_TOKEN_TAKEN,
     FAULT_CRASH,
     FAULT_HANG,
@@ -21,7 +22,7 @@ typedef struct {
     const arpool_plugin *pool;
     bool checks_order;
     double limit_seconds;
-} trial_terms;
+} trial_options;
 
 typedef struct {
     trial_fault fault;
@@ -29,10 +30,10 @@ typedef struct {
     char output[400]; /* the start of what the process printed */
 } trial_result;
 
-trial_result trial_run(const trial_terms *terms, const script *steps);
+trial_result trial_run(const trial_options *options, const script *steps);
 
 /* The seconds that an entry costs the pool, at best. 0 if the pool fails. */
-double trial_entry_cost(const trial_terms *terms);
+double trial_entry_cost(const trial_options *options);
 
 /* For the code that runs inside a trial. */
 G_NORETURN void trial_fail(trial_fault fault, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,24 +1,25 @@
 #include "harness/check/check.h"
-#include "harness/check/report.h"
 #include "harness/cli/command.h"
-#include "harness/results/row.h"
+#include "harness/run/admission.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
 
 extern const command check_command;
 
 static bool check_and_print(const pool_info *pool, guint32 seed) {
-    if (is_floor(pool->name)) {
+    if (pool->is_floor) {
         printf("%s: not a pool, so not checked. It releases at once, to show the floor.\n",
                pool->name);
         return true;
     }
-    g_auto(check_report) report = check_pool(pool, seed, false);
-    if (report.broken_rule)
-        printf("%s: FAILED, breaks the rule '%s'\n%s", pool->name, report.broken_rule, report.text);
+    json_auto_t *report = check_pool(pool, seed, false);
+    const char *broken_rule = member_text(report, "broken_rule"),
+               *text = member_text(report, "text");
+    if (*broken_rule)
+        printf("%s: FAILED, breaks the rule '%s'\n%s", pool->name, broken_rule, text);
     else
-        printf("%s: passed\n%s", pool->name, report.text);
-    return !report.broken_rule;
+        printf("%s: passed\n%s", pool->name, text);
+    return !*broken_rule;
 }
 
 static int check(int argc, char **argv) {
@@ -38,7 +39,7 @@ static int check(int argc, char **argv) {
     guint32 seed =
         seed_text ? whole_number(seed_text, 0, G_MAXUINT32, "--seed") : CHECK_DEFAULT_SEED;
 
-    g_autoptr(pool_catalog) catalog = catalog_new(plugins);
+    g_autoptr(pool_catalog) catalog = catalog_new(plugins, NULL);
     g_autofree char *list = lists ? g_strjoinv(",", lists) : plugins ? NULL : g_strdup("all");
     g_autoptr(GPtrArray) pools = catalog_select(catalog, list, "--impl", NULL);
     bool passed = true;
@@ -53,4 +54,3 @@ static int check(int argc, char **argv) {
 
 const command check_command = {"check", "", "Hold pools to the rules, and show any they break",
                                check};
-const command check_pool_command = {.name = "check-pool", .run = check_pool_main};

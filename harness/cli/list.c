@@ -1,4 +1,5 @@
 #include "harness/cli/command.h"
+#include "harness/model/workloads.h"
 #include "harness/plan/pools.h"
 #include "harness/plan/suite.h"
 #include "harness/support/message.h"
@@ -7,7 +8,7 @@
 extern const command list_command;
 
 static void list_pools(char **plugins) {
-    g_autoptr(pool_catalog) catalog = catalog_new(plugins);
+    g_autoptr(pool_catalog) catalog = catalog_new(plugins, NULL);
     g_autoptr(GPtrArray) pools = catalog_select(catalog, "all", "list", NULL);
     puts("Pools (--impl)");
     for (guint i = 0; i < pools->len; i++) {
@@ -19,12 +20,12 @@ static void list_pools(char **plugins) {
 
 static void list_workloads(void) {
     puts("\nWorkloads (--workload), with their parameters' defaults (--set)");
-    for (const workload *const *each = all_workloads(); *each; each++) {
+    for (const workload *const *each = poolbench_binding.workloads; *each; each++) {
         printf("  %-14s %s\n", (*each)->name, (*each)->summary);
-        for (int i = 0; i < WORKLOAD_PARAMS && (*each)->params[i].name; i++) {
+        for (size_t i = 0; i < workload_param_count(*each); i++) {
             const workload_param *param = &(*each)->params[i];
-            printf("  %-14s   %s=%ld (%ld to %ld)\n", "", param->name, param->standard,
-                   param->least, param->most);
+            printf("  %-14s   %s=%ld (%ld to %ld)\n", "", param->name, param->default_value,
+                   param->min, param->max);
         }
     }
 }

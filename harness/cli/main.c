@@ -1,4 +1,5 @@
 #include "harness/cli/command.h"
+#include "harness/plan/build.h"
 #include "harness/support/message.h"
 
 #include <errno.h>
@@ -8,25 +9,15 @@
 #include <stdio.h>
 #include <unistd.h>
 
-extern const command compare_command, plot_command;
-extern const command record_command, inspect_command;
+extern const command list_command, run_command, check_command, compare_command, plot_command,
+    record_command, inspect_command;
 
-extern const command check_command, check_pool_command;
-extern const command list_command, run_command, describe_command, sample_command;
+static const command describe_build_command = {"describe-build", .run = build_describe_main};
 
 static const command *const commands[] = {
-    &list_command,
-    &run_command,
-    &check_command,
-    &compare_command,
-    &plot_command,
-    &record_command,
-    &inspect_command,
-    &describe_command,
-    &sample_command,
-    &check_pool_command,
-    NULL,
-};
+    &list_command, &run_command,    &check_command,   &compare_command,
+    &plot_command, &record_command, &inspect_command, &describe_build_command,
+    NULL};
 
 static void print_usage(FILE *out) {
     fputs("poolbench checks, measures and compares autorelease pools.\n\n", out);

@@ -1,194 +1,177 @@
-/* From a section's settings to its scenarios. The defaults are here. */
-#include "harness/plan/expand.h"
-
+/* From a section's settings to its scenarios. */
+#include "harness/model/request.h"
+#include "harness/model/workloads.h"
 #include "harness/plan/placement.h"
-#include "harness/sample/allocator.h"
+#include "harness/plan/plan.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
 
-enum { MOST_THREADS = 4096 };
-
+/* The scenarios are made by trying each value of each trace, parameter and axis in turn. */
 typedef struct {
+    plan *plan;
     const suite *suite;
     const section *section;
-} source;
+    GPtrArray *pools;
+    GPtrArray *axis_values[AXIS_COUNT];
+    GPtrArray *param_values; /* for each parameter, an array of its numbers */
+    long *param;
+    planned_scenario scenario;
+} expansion;
 
-static setting get(source from, const char *key, const char *standard) {
-    const setting *given = suite_get(from.suite, from.section, key);
-    return given ? *given : (setting){(char *)standard, (char *)key};
+static setting get(const expansion *self, const char *key, const char *default_value) {
+    const setting *given = suite_get(self->suite, self->section, key);
+    return given ? *given : (setting){(char *)default_value, (char *)key};
 }
 
-static unsigned get_keywords(source from, const char *key, const char *const *known,
-                             const char *standard) {
-    setting list = get(from, key, standard);
-    return keyword_set(list.value, key, known, list.origin);
+static void add_once(GPtrArray *values, const void *value) {
+    if (!g_ptr_array_find(values, value, NULL))
+        g_ptr_array_add(values, (void *)value);
 }
 
-static GArray *numbers_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(long));
+static GPtrArray *values_of_param(const expansion *self, const workload_param *param) {
+    setting given = get(self, param->name, NULL);
+    GPtrArray *numbers = g_ptr_array_new();
+    g_auto(GStrv) items =
+        given.value ? list_split(given.value, LIST_SEPARATORS, given.origin) : NULL;
+    for (char **item = items; item && *item; item++)
+        add_once(numbers, (void *)whole_number(*item, param->min, param->max, given.origin));
+    if (!items)
+        add_once(numbers, (void *)param->default_value);
+    return numbers;
 }
 
-static GArray *members_of(unsigned set) {
-    GArray *members = numbers_new();
-    for (long bit = 0; set >> bit; bit++)
-        if (set >> bit & 1)
-            g_array_append_val(members, bit);
-    return members;
+/* Counts are plain unless objects are shared: an atomic instruction hides what pools differ in. */
+static const char *default_of(const expansion *self, axis which) {
+    unsigned traits = self->section->workload->traits;
+    if (which == AXIS_COUNTING && traits & WORKLOAD_SHARES_OBJECTS)
+        return "atomic";
+    if (which == AXIS_THREADS && (self->suite->text || traits & WORKLOAD_IN_PAIRS))
+        return self->suite->text ? "sweep" : "2";
+    if (which == AXIS_DEBUG && *(g_getenv("ARPOOL_DEBUG") ?: ""))
+        return g_getenv("ARPOOL_DEBUG");
+    return axes[which].default_value;
 }
 
-static GArray *parameter_values(source from, const workload_param *param) {
-    const setting *given = param->name ? suite_get(from.suite, from.section, param->name) : NULL;
-    return given ? number_list(given->value, param->least, param->most, given->origin)
-                 : g_array_append_vals(numbers_new(), &param->standard, 1);
+static void add_sweep(const expansion *self, GPtrArray *values) {
+    int limit = placement_sweep_limit(get(self, "pin", axes[AXIS_PIN].default_value).value);
+    for (int threads = self->section->workload->traits & WORKLOAD_IN_PAIRS ? 2 : 1; threads < limit;
+         threads *= 2)
+        add_once(values, axis_number(AXIS_THREADS, threads));
+    add_once(values, axis_number(AXIS_THREADS, limit));
 }
 
-/* Plain unless objects are shared: an atomic instruction hides the differences between pools. */
-static GArray *countings(source from) {
-    const workload *workload = from.section->workload;
-    bool shares = workload->traits & WORKLOAD_SHARES_OBJECTS;
-    unsigned set = get_keywords(from, "counting", counting_names, shares ? "atomic" : "plain");
-    if (shares && set & 1U << ARPOOL_PLAIN) {
-        if (!(set &= ~(1U << ARPOOL_PLAIN)))
-            refuse("%s: %s shares objects between threads, so its counts cannot be plain; use "
-                   "atomic or biased",
-                   get(from, "counting", NULL).origin, workload->name);
-        say("left out: plain counts on %s, which shares objects between threads", workload->name);
-    }
-    return members_of(set);
+static GPtrArray *values_of_axis(const expansion *self, axis which) {
+    GPtrArray *values = g_ptr_array_new();
+    if (!axes[which].help)
+        return values;
+    setting given = get(self, axis_key(which), default_of(self, which));
+    g_auto(GStrv) items = list_split(
+        given.value, axes[which].flags & AXIS_IS_LIST ? LIST_SEPARATORS : "", given.origin);
+    for (char **item = items; *item; item++)
+        if (which == AXIS_THREADS && g_ascii_strcasecmp(*item, "sweep") == 0)
+            add_sweep(self, values);
+        else
+            add_once(values, axis_parse(which, *item, given.origin));
+    if (which == AXIS_PIN)
+        placement_check(values->pdata[0], given.origin);
+    return values;
 }
 
-static GArray *allocators(source from) {
-    GArray *kinds = members_of(
-        get_keywords(from, "allocator", allocator_names, allocator_names[standard_allocator]));
-    for (guint i = 0; i < kinds->len; i++)
-        allocator_require((allocator_kind)g_array_index(kinds, long, i));
-    return kinds;
-}
-
-static GArray *sweep(long limit) {
-    GArray *counts = numbers_new();
-    for (long threads = 1; threads < limit; threads *= 2)
-        g_array_append_val(counts, threads);
-    return g_array_append_val(counts, limit);
-}
-
-static GArray *thread_counts(source from, const setting *pin) {
-    const workload *workload = from.section->workload;
-    bool in_pairs = workload->traits & WORKLOAD_IN_PAIRS;
-    setting wanted = get(from, "threads", from.suite->from_file ? "sweep" : in_pairs ? "2" : "1");
-    bool sweeps = g_ascii_strcasecmp(wanted.value, "sweep") == 0;
-    GArray *counts = sweeps ? sweep(placement_sweep_limit(pin))
-                            : number_list(wanted.value, 1, MOST_THREADS, wanted.origin);
-    for (guint i = counts->len; i-- > 0;) {
-        long threads = g_array_index(counts, long, i);
-        g_autoptr(GArray) cpus = placement_choose(pin, (int)threads);
-        if (!cpus)
-            refuse("%s: %ld threads are more than the CPUs there are to pin them to; use fewer, or "
-                   "--pin none",
-                   wanted.origin, threads);
-        if (!in_pairs || threads % 2 == 0)
-            continue;
-        if (counts->len == 1 && !sweeps)
-            refuse("%s: %s needs an even number of threads", wanted.origin, workload->name);
-        if (counts->len == 1 || !sweeps)
-            say("left out: %s on an odd number of threads (%ld)", workload->name, threads);
-        g_array_remove_index(counts, i);
-    }
-    return counts;
-}
-
-static planned_scenario common_to_all(source from) {
-    setting min_time = get(from, "min-time", "0.008"), timeout = get(from, "timeout", NULL);
-    planned_scenario common = {.setup = {.workload = from.section->workload}};
-    common.setup.min_time = seconds_value(min_time.value, 1e-4, 3600, min_time.origin);
-    common.setup.measure = get_keywords(from, "measure", measure_names, "throughput");
-    common.timeout = timeout.value
-                         ? seconds_value(timeout.value, common.setup.min_time, 1e6, timeout.origin)
-                         : 60 + 20 * common.setup.min_time;
-    return common;
-}
-
-static char *params_text(const planned_scenario *scenario) {
-    if (scenario->trace)
-        return g_strconcat("trace=", scenario->trace->name, NULL);
-    const sample_setup *setup = &scenario->setup;
-    GString *text = g_string_new("");
-    for (int i = 0; i < WORKLOAD_PARAMS && setup->workload->params[i].name; i++)
-        g_string_append_printf(text, "%s%s=%ld", i ? " " : "", setup->workload->params[i].name,
-                               setup->param[i]);
-    return g_string_free(text, FALSE);
-}
-
-static GPtrArray *pools(plan *plan, source from, pool_catalog *catalog) {
-    bool replays = from.section->workload->traits & WORKLOAD_REPLAYS_TRACE;
-    setting list = get(from, "impl", replays ? "all" : "baseline,dedup,protected,guarded,flat");
+static GPtrArray *choose_pools(const expansion *self) {
+    pool_catalog *catalog = self->plan->catalog;
+    bool replays = self->section->workload->traits & WORKLOAD_REPLAYS_TRACE;
+    bool typed = g_hash_table_contains(self->suite->overrides, "impl");
+    setting list = get(self, "impl", replays ? "all" : DEFAULT_POOLS);
     g_autoptr(GPtrArray) unbuilt = g_ptr_array_new_with_free_func(g_free);
-    bool typed = g_hash_table_contains(from.suite->overrides, "impl");
-    GPtrArray *chosen = catalog_select(catalog, list.value, list.origin, typed ? NULL : unbuilt);
+    GPtrArray *chosen = catalog_select(catalog, catalog->labelled && !typed ? NULL : list.value,
+                                       list.origin, typed ? NULL : unbuilt);
     for (guint i = 0; i < unbuilt->len; i++)
-        plan_leave_out(plan, unbuilt->pdata[i], NULL,
-                       "its library was missing when poolbench was built");
+        omissions_add(self->plan->omissions,
+                      (omission){{.of[AXIS_IMPL] = axis_value(AXIS_IMPL, unbuilt->pdata[i])},
+                                 .reason = "its library was missing when poolbench was built"});
     return chosen;
 }
 
-/* The last axis varies fastest. */
-enum {
-    AXIS_ALLOCATOR,
-    AXIS_COUNTING,
-    AXIS_PARAMS,
-    AXIS_THREADS = AXIS_PARAMS + WORKLOAD_PARAMS,
-    AXES
-};
-
-static planned_scenario *combination(const planned_scenario *common, GArray *const *axes,
-                                     guint64 index, const setting *pin) {
-    long value[AXES];
-    for (int axis = AXES; axis-- > 0; index /= axes[axis]->len)
-        value[axis] = g_array_index(axes[axis], long, index % axes[axis]->len);
-    planned_scenario *made = g_memdup2(common, sizeof *common);
-    made->setup.allocator = (allocator_kind)value[AXIS_ALLOCATOR];
-    made->setup.counting = (arpool_counting)value[AXIS_COUNTING];
-    memcpy(made->setup.param, value + AXIS_PARAMS, sizeof made->setup.param);
-    made->setup.threads = (int)value[AXIS_THREADS];
-    made->setup.cpus = placement_choose(pin, made->setup.threads);
-    made->params = params_text(made);
-    return made;
-}
-
-static void set_trace(planned_scenario *scenario, const planned_trace *trace) {
-    if (!trace)
-        return;
-    scenario->trace = trace;
-    scenario->setup.trace_path = trace->path;
-    scenario->setup.trace_checksum = trace->checksum;
-}
-
-void expand_section(plan *plan, const suite *suite, const section *section, pool_catalog *catalog) {
-    source from = {suite, section};
-    setting pin = get(from, "pin", "spread");
-    planned_scenario common = common_to_all(from);
-    unsigned bindings = get_keywords(from, "binding", binding_names, "inline,call");
-    GArray *axes[AXES] = {[AXIS_ALLOCATOR] = allocators(from),
-                          [AXIS_COUNTING] = countings(from),
-                          [AXIS_THREADS] = thread_counts(from, &pin)};
-    for (int i = 0; i < WORKLOAD_PARAMS; i++)
-        axes[AXIS_PARAMS + i] = parameter_values(from, &section->workload->params[i]);
-    g_autoptr(GPtrArray) traces = traces_select(plan->traces, suite, section);
-    guint64 combinations = 1;
-    for (int axis = 0; axis < AXES; axis++)
-        combinations *= axes[axis]->len;
-    if (plan->scenarios->len + traces->len * combinations > MOST_SCENARIOS)
-        refuse("%s takes the plan past %d scenarios; give it fewer values", section->workload->name,
-               MOST_SCENARIOS);
-
-    g_autoptr(GPtrArray) chosen = pools(plan, from, catalog);
-    /* Someone who types both the pool and the workload wants that figure, however slow. */
-    bool patient = !suite->from_file && g_hash_table_contains(suite->overrides, "impl");
-    for (guint trace = 0; trace < traces->len; trace++) {
-        set_trace(&common, traces->pdata[trace]);
-        for (guint64 i = 0; i < combinations; i++)
-            plan_add(plan, combination(&common, axes, i, &pin), chosen, bindings, patient);
+static void try_axes(expansion *self, axis which) {
+    if (which == AXIS_COUNT) {
+        /* Someone who types both the pool and the workload wants that figure, however slow. */
+        bool allow_slow =
+            !self->suite->text && g_hash_table_contains(self->suite->overrides, "impl");
+        plan_add(self->plan, &self->scenario, self->pools, self->axis_values[AXIS_BINDING],
+                 allow_slow);
+    } else if (!axes[which].help || axes[which].flags & AXIS_OF_CONTENDER) {
+        try_axes(self, which + 1);
+    } else {
+        for (guint i = 0; i < self->axis_values[which]->len; i++) {
+            self->scenario.setup.of[which] = self->axis_values[which]->pdata[i];
+            try_axes(self, which + 1);
+        }
     }
-    for (int axis = 0; axis < AXES; axis++)
-        g_array_unref(axes[axis]);
+}
+
+static void try_params(expansion *self, guint index) {
+    planned_scenario *made = &self->scenario;
+    if (index < self->param_values->len) {
+        const GPtrArray *values = self->param_values->pdata[index];
+        for (guint i = 0; i < values->len; i++) {
+            self->param[index] = (long)values->pdata[i];
+            json_object_set_new(made->params, made->workload->params[index].name,
+                                json_integer(self->param[index]));
+            try_params(self, index + 1);
+        }
+        return;
+    }
+    if (made->trace)
+        json_object_set_new(made->params, "trace", json_string(made->trace->name));
+    made->setup.of[AXIS_PARAMS] = params_to_value(made->params);
+    made->demand = made->trace              ? made->trace->demand
+                   : made->workload->demand ? made->workload->demand(self->param)
+                                            : (workload_demand){.ops = MAX(self->param[0], 1)};
+    try_axes(self, 0);
+}
+
+static void read_settings(expansion *self) {
+    planned_scenario *made = &self->scenario;
+    made->setup.of[AXIS_WORKLOAD] = axis_value(AXIS_WORKLOAD, made->workload->name);
+    made->setup.of[AXIS_HOST] = axis_value(AXIS_HOST, g_get_host_name());
+    for (size_t i = 0; i < workload_param_count(made->workload); i++)
+        g_ptr_array_add(self->param_values, values_of_param(self, &made->workload->params[i]));
+    for (axis each = AXIS_COUNT; each-- > 0;) /* a sweep of threads needs a good pin */
+        self->axis_values[each] = values_of_axis(self, each);
+
+    setting measure = get(self, "measure", "throughput"), timeout = get(self, "timeout", NULL);
+    double min_time = g_ascii_strtod(self->axis_values[AXIS_MIN_TIME]->pdata[0], NULL);
+    made->measure = keyword_set(measure.value, "measure", measure_names, measure.origin);
+    if (timeout.value)
+        made->timeout = real_number(timeout.value, min_time, 1e6, "seconds", timeout.origin);
+}
+
+void plan_add_section(plan *plan, const suite *suite, const section *section) {
+    json_auto_t *params = json_object();
+    g_autofree long *param = g_new0(long, workload_param_count(section->workload) + 1);
+    g_autoptr(GPtrArray) param_values =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    expansion self = {
+        plan,           suite,
+        section,        .param_values = param_values,
+        .param = param, .scenario = {.params = params, .workload = section->workload}};
+    read_settings(&self);
+    g_autoptr(GPtrArray) traces =
+        traces_select(plan->traces, &plan->catalog->inputs, suite, section);
+    double scenarios = traces->len;
+    for (guint i = 0; i < param_values->len; i++)
+        scenarios *= ((GPtrArray *)param_values->pdata[i])->len;
+    for (axis each = 0; each < AXIS_COUNT; each++)
+        scenarios *= axes[each].flags & AXIS_OF_CONTENDER ? 1 : MAX(self.axis_values[each]->len, 1);
+    if (plan->scenarios->len + scenarios > MAX_SCENARIOS)
+        refuse("%s takes the plan past %d scenarios; give it fewer values", section->workload->name,
+               MAX_SCENARIOS);
+
+    g_autoptr(GPtrArray) pools = self.pools = choose_pools(&self);
+    for (guint i = 0; i < traces->len; i++) {
+        self.scenario.trace = traces->pdata[i];
+        try_params(&self, 0);
+    }
+    for (axis each = 0; each < AXIS_COUNT; each++)
+        g_ptr_array_unref(self.axis_values[each]);
 }

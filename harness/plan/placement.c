@@ -39,10 +39,9 @@ machine_shape placement_shape(void) {
                            hwloc_topology_is_thissystem(topology())};
 }
 
-static int policy_of(const setting *pin) {
+static int policy_of(const char *pin, const char *origin) {
     static const char *const policies[] = {"spread", "compact", "none", NULL};
-    return g_ascii_isdigit(*pin->value) ? PIN_LIST
-                                        : choose("policy", pin->value, policies, pin->origin);
+    return g_ascii_isdigit(*pin) ? PIN_LIST : choose("policy", pin, policies, origin);
 }
 
 static GArray *cpus_new(void) {
@@ -53,19 +52,19 @@ static hwloc_obj_t cpu_object(int cpu) {
     return hwloc_get_pu_obj_by_os_index(topology(), (unsigned)cpu);
 }
 
-static GArray *listed_cpus(const setting *pin) {
+static GArray *listed_cpus(const char *pin, const char *origin) {
     GArray *cpus = cpus_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_auto(GStrv) items = list_split(pin->value, LIST_SEPARATORS, pin->origin);
+    g_auto(GStrv) items = list_split(pin, LIST_SEPARATORS "+", origin);
     for (char **item = items; *item; item++) {
         g_auto(GStrv) ends = g_strsplit(*item, "-", 2);
-        int first = (int)whole_number(ends[0], 0, HIGHEST_CPU, pin->origin);
-        int last = ends[1] ? (int)whole_number(ends[1], first, HIGHEST_CPU, pin->origin) : first;
+        int first = (int)whole_number(ends[0], 0, HIGHEST_CPU, origin);
+        int last = ends[1] ? (int)whole_number(ends[1], first, HIGHEST_CPU, origin) : first;
         for (int cpu = first; cpu <= last; cpu++) {
             if (!cpu_object(cpu))
-                refuse("%s: CPU %d is not one that this process may use", pin->origin, cpu);
+                refuse("%s: CPU %d is not one that this process may use", origin, cpu);
             if (!g_hash_table_add(seen, GINT_TO_POINTER(cpu)))
-                refuse("%s: CPU %d is listed twice; to share CPUs, use 'none'", pin->origin, cpu);
+                refuse("%s: CPU %d is listed twice; to share CPUs, use 'none'", origin, cpu);
             g_array_append_val(cpus, cpu);
         }
     }
@@ -99,9 +98,10 @@ static int by_rank_in_core(const void *a, const void *b) {
     return rank_in_core(*(const int *)a) - rank_in_core(*(const int *)b);
 }
 
-static GArray *cpu_order(const setting *pin, int policy) {
+static GArray *cpu_order(const char *pin, const char *origin) {
+    int policy = policy_of(pin, origin);
     if (policy == PIN_LIST)
-        return listed_cpus(pin);
+        return listed_cpus(pin, origin);
     if (policy == PIN_SPREAD) {
         GArray *cpus = interleaved(hwloc_get_root_obj(topology()));
         g_array_sort(cpus, by_rank_in_core); /* stable; matters where packages differ in size */
@@ -114,26 +114,37 @@ static GArray *cpu_order(const setting *pin, int policy) {
     return cpus;
 }
 
-int placement_sweep_limit(const setting *pin) {
-    if (policy_of(pin) != PIN_LIST)
+void placement_check(const char *pin, const char *origin) {
+    g_array_unref(cpu_order(pin, origin));
+}
+
+int placement_sweep_limit(const char *pin) {
+    if (policy_of(pin, "pin") != PIN_LIST)
         return placement_shape().cores;
-    g_autoptr(GArray) cpus = listed_cpus(pin);
+    g_autoptr(GArray) cpus = listed_cpus(pin, "pin");
     return (int)cpus->len;
 }
 
-GArray *placement_choose(const setting *pin, int threads) {
-    int policy = policy_of(pin);
-    if (policy == PIN_NONE)
-        return cpus_new();
-    g_autoptr(GArray) cpus = cpu_order(pin, policy);
-    return (int)cpus->len < threads ? NULL
-                                    : g_array_set_size(g_steal_pointer(&cpus), (guint)threads);
+json_t *placement_require(const setup *self) {
+    const char *pin = self->of[AXIS_PIN];
+    guint threads = (guint)setup_number(self, AXIS_THREADS);
+    json_t *chosen = json_array();
+    if (policy_of(pin, "pin") == PIN_NONE)
+        return chosen;
+    g_autoptr(GArray) cpus = cpu_order(pin, "pin");
+    if (cpus->len < threads)
+        refuse(
+            "%u threads are more than the CPUs there are to pin them to; use fewer, or --pin none",
+            threads);
+    for (guint i = 0; i < threads; i++)
+        json_array_append_new(chosen, json_integer(g_array_index(cpus, int, i)));
+    return chosen;
 }
 
-bool placement_shares_core(const GArray *cpus) {
+bool placement_shares_core(const json_t *cpus) {
     g_autoptr(GHashTable) cores = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < cpus->len; i++) {
-        hwloc_obj_t core = cpu_object(g_array_index(cpus, int, i))->parent;
+    for (size_t i = 0; i < json_array_size(cpus); i++) {
+        hwloc_obj_t core = cpu_object((int)json_integer_value(json_array_get(cpus, i)))->parent;
         if (core->type == HWLOC_OBJ_CORE && !g_hash_table_add(cores, core))
             return true;
     }

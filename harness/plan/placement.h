@@ -1,7 +1,7 @@
 /* Which CPU each measuring thread gets. Only the CPUs that this process may use count. */
 #pragma once
 
-#include "harness/plan/suite.h"
+#include "harness/model/setup.h"
 
 typedef struct {
     int cpus, cores, packages, numa_nodes;
@@ -10,12 +10,15 @@ typedef struct {
 
 machine_shape placement_shape(void);
 
-/* The most threads that a sweep goes to: the cores, or the length of a list of CPUs. */
-int placement_sweep_limit(const setting *pin);
+/* Refuses a policy or a list of CPUs that cannot be used. */
+void placement_check(const char *pin, const char *origin);
 
-/* An array of int: the kernel's CPU number for each thread. It is empty if `pin` is "none", and
- * null if there are too few CPUs. */
-GArray *placement_choose(const setting *pin, int threads);
+/* The most threads that a sweep goes to: the cores, or the length of a list of CPUs. */
+int placement_sweep_limit(const char *pin);
+
+/* An array with the kernel's CPU number for each of the setup's threads; empty if they are not
+ * pinned. Refuses more threads than there are CPUs. */
+json_t *placement_require(const setup *self);
 
 /* Whether two of these CPUs are SMT siblings. */
-bool placement_shares_core(const GArray *cpus);
+bool placement_shares_core(const json_t *cpus);

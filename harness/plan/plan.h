@@ -2,52 +2,62 @@
  * the plan refuses anything that is wrong, so that nothing is after measuring has begun. */
 #pragma once
 
-#include "harness/model/request.h"
+#include "harness/model/omission.h"
 #include "harness/plan/pools.h"
 #include "harness/plan/suite.h"
 #include "harness/plan/traces.h"
 
+enum { MAX_SCENARIOS = 20000 };
+
 typedef struct {
+    setup setup; /* all that it is measured with */
     const pool_info *pool;
-    binding_kind binding;
 } planned_contender;
 
 typedef struct {
-    sample_setup setup;
-    char *params;               /* as in the results: "size=256" */
+    setup setup; /* without the axes that all its contenders fix */
+    json_t *params;
+    const workload *workload;
     const planned_trace *trace; /* null unless the workload replays one */
-    double timeout;
+    workload_demand demand;
+    unsigned measure; /* MEASURE_ flags */
+    double timeout;   /* 0 for the default */
     GArray *contenders;
 } planned_scenario;
 
 typedef struct {
+    pool_catalog *catalog;
     GPtrArray *scenarios, *traces;
+    GArray *omissions;
     int rounds;
     uint32_t seed;
-    json_t *left_out;                 /* an array of {impl, workload, params, reason} */
-    GHashTable *by_label, *omissions; /* so that neither a scenario nor a reason is listed twice */
+    GHashTable *index; /* of the scenarios, while the plan is made */
 } plan;
 
 plan *plan_new(const suite *suite, pool_catalog *catalog);
 void plan_free(plan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(plan, plan_free)
 
+/* In expand.c: adds a scenario for each combination of a section's values. */
+void plan_add_section(plan *self, const suite *suite, const section *section);
+
+/* Adds the contenders that can run the scenario, and notes the others. `bindings` are axis values.
+ * A scenario that the plan already has gains the new contenders. */
+void plan_add(plan *self, const planned_scenario *added, const GPtrArray *pools,
+              const GPtrArray *bindings, bool allow_slow);
+
 /* --shard I/N: keeps one of every N scenarios. */
 void plan_keep_shard(plan *self, const char *shard);
 
-void plan_leave_out(plan *self, const char *impl, const planned_scenario *where,
-                    const char *reason);
-
-/* Takes a pool out of every scenario. */
+/* Takes a pool that breaks a rule out of every scenario. */
 void plan_drop_pool(plan *self, const pool_info *pool, const char *reason);
 
-/* "fill size=256, plain, jemalloc, 2 threads": unique within a plan. */
-char *scenario_label(const planned_scenario *self);
-workload_demand scenario_demand(const planned_scenario *self);
+static inline const planned_contender *contender_at(const planned_scenario *where, guint index) {
+    return &g_array_index(where->contenders, planned_contender, index);
+}
 
-double iteration_seconds(const planned_scenario *where, const pool_info *pool);
-
-/* A guess at how long one sample takes, from the start of its process to the end. */
+/* Guesses at how long one iteration takes, and one sample from the start of its process. */
+double iteration_seconds(const planned_scenario *where, const planned_contender *who);
 double sample_seconds(const planned_scenario *where, const planned_contender *who);
 
 /* Fills `order` with the contenders' indexes for a round, counted from 0. */

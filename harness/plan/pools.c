@@ -1,6 +1,5 @@
 #include "harness/plan/pools.h"
 
-#include "harness/results/row.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
 #include "harness/support/values.h"
@@ -8,154 +7,242 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { DESCRIBE_SECONDS = 10 };
+enum { DESCRIBE_SECONDS = 10, LONGEST_LABEL = 100 };
 
 /* These need a library that a build may lack. */
 static const char *const optional_peers[] = {"gnustep", "talloc", "apr", NULL};
 
-struct pool_catalog {
-    GStrv shipped;
-    GPtrArray *pools; /* those described so far: a pool costs a process only when it is wanted */
-};
-
-child_job pool_job(const pool_info *pool, const char *command, double timeout) {
-    return (child_job){command, pool->path, pool->settings, .timeout = timeout};
+job pool_job(const pool_info *pool, const char *command) {
+    return (job){pool->build->program, command, pool->path, .pool_settings = pool->settings};
 }
 
 static void pool_free(void *data) {
     pool_info *pool = data;
     g_free(pool->name);
-    g_free(pool->summary);
     g_free(pool->path);
     g_free(pool->settings);
-    json_decref(pool->inline_workloads);
+    json_decref(pool->description);
     g_free(pool);
 }
 
-static pool_info *describe(const char *label, const char *path, const char *settings,
-                           bool outside) {
-    pool_info *pool = g_new(pool_info, 1);
-    *pool = (pool_info){.path = g_canonicalize_filename(path, NULL),
-                        .settings = g_strdup(settings),
-                        .outside = outside};
-    child_job job = pool_job(pool, "describe-pool", DESCRIBE_SECONDS);
-    g_auto(child_result) result = child_run(&job);
-    if (result.failure)
-        refuse("%s: %s", label,
-               result.failure +
-                   (g_str_has_prefix(result.failure, "failed: ") ? strlen("failed: ") : 0));
-
-    const char *name, *summary;
-    json_unpack(result.reply, "{ss ss si si si sO}", "name", &name, "summary", &summary, "promises",
-                &pool->promises, "max_depth", &pool->max_depth, "typical_ns", &pool->typical_ns,
-                "inline", &pool->inline_workloads);
-    pool->name = g_strjoin(":", name, settings, NULL);
-    pool->summary = g_strdup(summary);
-    return pool;
+/* Completes a pool that has its path, settings and build, and gives it to the catalog. */
+static pool_info *describe(pool_catalog *catalog, pool_info pool, const char *origin) {
+    g_autofree char *failure = NULL;
+    job asked = pool_job(&pool, "describe-pool");
+    if (!(pool.description = job_run(&asked, DESCRIBE_SECONDS, &failure)))
+        refuse("%s: %s", origin, failure);
+    const char *own_name;
+    int is_floor, inline_only;
+    json_unpack(pool.description, "{ss ss si si sb sb so}", "name", &own_name, "summary",
+                &pool.summary, "max_depth", &pool.max_depth, "typical_ns", &pool.typical_ns,
+                "floor", &is_floor, "inline_only", &inline_only, "inline", &pool.inline_workloads);
+    pool.name = pool.name ?: g_strdup(own_name);
+    pool.is_floor = is_floor;
+    pool.inline_only = inline_only;
+    g_ptr_array_add(catalog->pools, g_memdup2(&pool, sizeof pool));
+    return catalog->pools->pdata[catalog->pools->len - 1];
 }
 
-static pool_info *find(const pool_catalog *catalog, const char *name) {
-    for (guint i = 0; i < catalog->pools->len; i++) {
-        pool_info *pool = catalog->pools->pdata[i];
-        if (g_ascii_strcasecmp(pool->name, name) == 0)
-            return pool;
+static pool_info *find(const GPtrArray *pools, const char *name) {
+    for (guint i = 0; i < pools->len; i++)
+        if (g_ascii_strcasecmp(((pool_info *)pools->pdata[i])->name, name) == 0)
+            return pools->pdata[i];
+    return NULL;
+}
+
+static const build *find_build(const pool_catalog *catalog, const char *label) {
+    for (guint i = 1; i < catalog->builds->len; i++)
+        if (g_ascii_strcasecmp(((build *)catalog->builds->pdata[i])->label, label) == 0)
+            return catalog->builds->pdata[i];
+    return NULL;
+}
+
+/* Those in direct/ can do only a few workloads, so "all" leaves them out. Null if there is none. */
+static char *shipped_path(const build *from, const char *name) {
+    g_autofree char *file = g_ascii_strdown(name, -1);
+    for (const char *const *folder = (const char *[]){"pools", "direct", NULL}; *folder; folder++) {
+        g_autofree char *path = g_strdup_printf("%s/%s/%s.so", from->modules, *folder, file);
+        if (!strchr(name, '/') && g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
     }
     return NULL;
 }
 
-static void add_plugin(pool_catalog *catalog, const char *file) {
-    if (access(file, R_OK) != 0)
-        refuse("cannot read the plug-in %s: %s", file, g_strerror(errno));
-    pool_info *pool = describe(file, file, NULL, true), *twin = find(catalog, pool->name);
-    g_autofree char *folded = g_ascii_strdown(pool->name, -1);
-    if (twin || g_strv_contains((const char *const *)catalog->shipped, folded) ||
-        g_str_equal(folded, "all") || is_floor(folded))
-        refuse("%s: the name '%s' is already taken by %s; give it another .name", file, pool->name,
-               twin ? twin->path : "one of poolbench's own pools");
-    g_ptr_array_add(catalog->pools, pool);
+static GStrv shipped_names(const build *from) {
+    g_autofree char *folder = g_build_filename(from->modules, "pools", NULL);
+    return names_in_folder(folder, ".so");
 }
 
-pool_catalog *catalog_new(char **plugin_files) {
-    g_autofree char *folder = module_path("pools");
-    pool_catalog *catalog = g_new(pool_catalog, 1);
-    *catalog =
-        (pool_catalog){names_in_folder(folder, ".so"), g_ptr_array_new_with_free_func(pool_free)};
-    for (char **file = plugin_files; file && *file; file++)
-        add_plugin(catalog, *file);
-    return catalog;
+static void require_free_name(const pool_catalog *catalog, const char *name, const char *origin) {
+    g_autofree char *shipped = shipped_path(catalog->builds->pdata[0], name);
+    const pool_info *twin = find(catalog->plugins, name);
+    if (twin || shipped || find_build(catalog, name) || g_ascii_strcasecmp(name, "all") == 0)
+        refuse("%s: the name '%s' is already taken%s%s; give it another with LABEL=", origin, name,
+               twin || shipped ? " by " : "",
+               twin      ? twin->path
+               : shipped ? "one of poolbench's own pools"
+                         : "");
+}
+
+/* The label of LABEL=PATH, or null if it has none. Moves `argument` on to the path. */
+static char *take_label(const pool_catalog *catalog, const char **argument) {
+    const char *whole = *argument, *equals = strchr(whole, '=');
+    if (!equals || g_file_test(whole, G_FILE_TEST_EXISTS))
+        return NULL;
+    char *label = g_strndup(whole, equals - whole);
+    if (strlen(label) > LONGEST_LABEL || !g_utf8_validate(label, -1, NULL) ||
+        !g_regex_match_simple("\\A[\\w.+-]+\\z", label, 0, 0))
+        refuse("%s: there is no such file, and a label has only letters, digits and _ . + -",
+               whole);
+    require_free_name(catalog, label, whole);
+    *argument = equals + 1;
+    return label;
+}
+
+static void add_plugin(pool_catalog *catalog, const char *file) {
+    char *label = take_label(catalog, &file);
+    catalog->labelled &= label != NULL;
+    if (access(file, R_OK) != 0)
+        refuse("cannot read the plug-in %s: %s", file, g_strerror(errno));
+    pool_info *pool = describe(
+        catalog,
+        (pool_info){label, g_canonicalize_filename(file, NULL), .build = catalog->builds->pdata[0]},
+        file);
+    require_free_name(catalog, pool->name, file);
+    g_autofree char *what = g_strconcat("the plug-in ", file, NULL);
+    g_auto(GStrv) files = bytes_list_from_json(json_object_get(pool->description, "files"));
+    pool->plugin_digest = inputs_add_files(&catalog->inputs, what, (const char *const *)files);
+    g_ptr_array_add(catalog->plugins, pool);
+}
+
+pool_catalog *catalog_new(char **plugins, char **builds) {
+    pool_catalog *self = g_new(pool_catalog, 1);
+    *self = (pool_catalog){inputs_new(), g_ptr_array_new_with_free_func(build_free),
+                           g_ptr_array_new(), g_ptr_array_new_with_free_func(pool_free),
+                           plugins && g_strv_length(plugins) > 1};
+    g_ptr_array_add(self->builds, build_open(NULL, NULL, &self->inputs));
+    for (; builds && *builds; builds++) {
+        const char *prefix = *builds;
+        g_autofree char *label = take_label(self, &prefix);
+        if (!label)
+            refuse("--build %s: write it as LABEL=PREFIX, such as old=/opt/arpool", prefix);
+        g_ptr_array_add(self->builds, build_open(label, prefix, &self->inputs));
+    }
+    for (; plugins && *plugins; plugins++)
+        add_plugin(self, *plugins);
+    return self;
 }
 
 void catalog_free(pool_catalog *catalog) {
-    g_strfreev(catalog->shipped);
+    inputs_clear(&catalog->inputs);
+    g_ptr_array_unref(catalog->builds);
+    g_ptr_array_unref(catalog->plugins);
     g_ptr_array_unref(catalog->pools);
     g_free(catalog);
 }
 
-static G_NORETURN void refuse_unknown(const pool_catalog *catalog, const char *name,
-                                      const char *origin) {
+/* What catalog_select is in the middle of. */
+typedef struct {
+    pool_catalog *catalog;
+    const char *origin;
+    GPtrArray *chosen, *unbuilt;
+} selection;
+
+static void report_unknown(const selection *self, const build *from, const char *name) {
+    if (g_strv_contains(optional_peers, name) && self->unbuilt) {
+        g_ptr_array_add(self->unbuilt, g_strjoin("@", name, from->label, NULL));
+        return;
+    }
     if (g_strv_contains(optional_peers, name))
         refuse("%s: this build has no '%s'; install its development package and build again",
-               origin, name);
+               self->origin, name);
     g_autoptr(GStrvBuilder) known = g_strv_builder_new();
-    g_strv_builder_addv(known, (const char **)catalog->shipped);
-    for (guint i = 0; i < catalog->pools->len; i++) {
-        const pool_info *pool = catalog->pools->pdata[i];
-        if (pool->outside && !pool->settings)
-            g_strv_builder_add(known, pool->name);
-    }
-    refuse("%s: %s", origin,
+    g_strv_builder_addv(known, (const char **)shipped_names(from));
+    for (guint i = 0; i < self->catalog->plugins->len; i++)
+        g_strv_builder_add(known, ((pool_info *)self->catalog->plugins->pdata[i])->name);
+    refuse("%s: %s", self->origin,
            describe_unknown("pool", name, (const char *const *)g_strv_builder_end(known)));
 }
 
-static pool_info *resolve(pool_catalog *catalog, const char *wanted, const char *origin) {
-    pool_info *pool = find(catalog, wanted);
-    if (pool)
-        return pool;
-    g_autofree char *folded = g_ascii_strdown(wanted, -1);
-    g_auto(GStrv) parts = g_strsplit(folded, ":", 2);
-    const pool_info *plain = find(catalog, parts[0]);
-    if (!plain && !g_strv_contains((const char *const *)catalog->shipped, parts[0]))
-        refuse_unknown(catalog, parts[0], origin);
-
-    g_autofree char *file = g_strdup_printf("pools/%s.so", parts[0]);
-    g_autofree char *path = plain ? g_strdup(plain->path) : module_path(file);
-    g_autofree char *label = g_strdup_printf("%s: %s", origin, wanted);
-    pool = describe(label, path, parts[1], plain && plain->outside);
-    g_ptr_array_add(catalog->pools, pool);
-    return pool;
-}
-
-static void add_once(GPtrArray *pools, pool_info *pool) {
-    if (!g_ptr_array_find(pools, pool, NULL))
-        g_ptr_array_add(pools, pool);
-}
-
-static void add_plugins_unless_named(const pool_catalog *catalog, GPtrArray *chosen) {
-    for (guint i = 0; i < chosen->len; i++)
-        if (((pool_info *)chosen->pdata[i])->outside)
-            return;
-    for (guint i = 0; i < catalog->pools->len; i++) {
-        pool_info *pool = catalog->pools->pdata[i];
-        if (pool->outside && !pool->settings)
-            g_ptr_array_add(chosen, pool);
+/* Each KEY=VALUE after the name fixes an axis, or else is a setting of the pool's own. */
+static void take_settings(pool_info *pool, char **settings, const char *origin) {
+    GString *own = g_string_new(NULL);
+    for (; *settings; settings++) {
+        g_auto(GStrv) sides = g_strsplit(*settings, "=", 2);
+        axis fixed =
+            *sides && sides[1] ? axis_with_key(g_strdelimit(sides[0], "_", '-')) : AXIS_COUNT;
+        if (fixed == AXIS_COUNT)
+            g_string_append_printf(own, "%s%s", own->len ? ":" : "", *settings);
+        else if (pool->fixed.of[fixed])
+            refuse("%s: %s is given twice", origin, sides[0]);
+        else
+            pool->fixed.of[fixed] = axis_parse(fixed, sides[1], origin);
     }
+    pool->settings = g_string_free(own, FALSE);
+}
+
+static void choose_pool(selection *self, pool_info *pool) {
+    if (!g_ptr_array_find(self->chosen, pool, NULL))
+        g_ptr_array_add(self->chosen, pool);
+}
+
+/* `wanted` is like "dedup:look-back=1", of this build or of a plug-in. */
+static void choose_from(selection *self, const build *from, const char *wanted) {
+    g_autofree char *folded = g_ascii_strdown(wanted, -1);
+    g_auto(GStrv) parts = g_strsplit(folded, ":", -1);
+    const pool_info *plugin = *parts ? find(self->catalog->plugins, parts[0]) : NULL;
+    pool_info pool = {.build = plugin ? plugin->build : from,
+                      .plugin_digest = plugin ? plugin->plugin_digest : NULL};
+    g_autofree char *base =
+        g_strconcat(plugin ? plugin->name : parts[0], strchr(folded, ':'), NULL);
+    g_autofree char *name = g_strjoin("@", base, pool.build->label, NULL);
+    g_autofree char *origin = g_strdup_printf("%s: %s", self->origin, wanted);
+    if (find(self->catalog->pools, name)) {
+        choose_pool(self, find(self->catalog->pools, name));
+    } else if ((pool.path = plugin ? g_strdup(plugin->path) : shipped_path(from, parts[0] ?: ""))) {
+        pool.name = g_steal_pointer(&name);
+        take_settings(&pool, parts + 1, origin);
+        choose_pool(self, describe(self->catalog, pool, origin));
+    } else {
+        report_unknown(self, from, parts[0] ?: "");
+    }
+}
+
+static void choose_list(selection *self, const build *from, const char *wanted) {
+    g_auto(GStrv) names =
+        g_ascii_strcasecmp(wanted, "all") == 0 ? shipped_names(from) : g_strsplit(wanted, ",", -1);
+    for (char **name = names; *name; name++)
+        choose_from(self, from, *name);
+}
+
+/* A name without a label is taken from each --build, and from this one if there is only one other.
+ */
+static void choose_item(selection *self, const char *item) {
+    const GPtrArray *builds = self->catalog->builds;
+    const char *at = strrchr(item, '@');
+    g_autofree char *name = g_strndup(item, at ? (size_t)(at - item) : 0);
+    if (find(self->catalog->plugins, item))
+        choose_pool(self, find(self->catalog->plugins, item));
+    else if (find_build(self->catalog, item))
+        choose_list(self, find_build(self->catalog, item), DEFAULT_POOLS);
+    else if (at && find_build(self->catalog, at + 1))
+        choose_list(self, find_build(self->catalog, at + 1), name);
+    else
+        for (guint i = builds->len > 2; i < builds->len; i++)
+            choose_list(self, builds->pdata[i], item);
 }
 
 GPtrArray *catalog_select(pool_catalog *catalog, const char *list, const char *origin,
                           GPtrArray *unbuilt) {
-    GPtrArray *chosen = g_ptr_array_new();
+    selection self = {catalog, origin, g_ptr_array_new(), unbuilt};
     /* A plug-in's own name may hold a comma. */
-    g_auto(GStrv) names = list ? list_split(list, find(catalog, list) ? "" : ",;\t", origin) : NULL;
-    for (char **name = names; name && *name; name++) {
-        if (g_ascii_strcasecmp(*name, "all") == 0)
-            for (char **each = catalog->shipped; *each; each++)
-                add_once(chosen, resolve(catalog, *each, origin));
-        else if (unbuilt && g_strv_contains(optional_peers, *name) && !find(catalog, *name) &&
-                 !g_strv_contains((const char *const *)catalog->shipped, *name))
-            g_ptr_array_add(unbuilt, g_strdup(*name));
-        else
-            add_once(chosen, resolve(catalog, *name, origin));
-    }
-    add_plugins_unless_named(catalog, chosen);
-    return chosen;
+    g_auto(GStrv) items =
+        list ? list_split(list, find(catalog->plugins, list) ? "" : ",;\t", origin) : NULL;
+    for (char **item = items; item && *item; item++)
+        choose_item(&self, *item);
+    for (guint i = 0; i < self.chosen->len; i++)
+        if (((pool_info *)self.chosen->pdata[i])->plugin_digest)
+            return self.chosen;
+    g_ptr_array_extend(self.chosen, catalog->plugins, NULL, NULL);
+    return self.chosen;
 }

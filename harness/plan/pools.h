@@ -1,20 +1,37 @@
-/* The pools that a command can use: those that poolbench comes with, and the user's plug-ins. */
+/* The pools that a command can use: those of this and other builds, and the user's plug-ins. */
 #pragma once
 
-#include "harness/process/child.h"
+#include "harness/model/setup.h"
+#include "harness/plan/build.h"
+#include "harness/process/job.h"
+
+#define DEFAULT_POOLS "baseline,dedup,protected,guarded,flat"
 
 typedef struct {
-    char *name; /* with any settings, as in "dedup:look-back=1" */
-    char *summary, *path, *settings;
-    unsigned promises, max_depth, typical_ns;
+    char *name; /* in full, as in "dedup:look-back=1:counting=atomic@old" */
+    char *path, *settings;
+    const build *build;
+    const char *plugin_digest; /* null unless it came by --plugin */
+    setup fixed;               /* the axes that its name fixes */
+
+    const char *summary;
+    unsigned max_depth, typical_ns;
+    bool is_floor, inline_only;
     json_t *inline_workloads; /* an object with their names as keys */
-    bool outside;             /* came by --plugin */
+    json_t *description;
 } pool_info;
 
-typedef struct pool_catalog pool_catalog;
+typedef struct {
+    inputs inputs;
+    GPtrArray *builds;  /* this one first */
+    GPtrArray *plugins; /* of pool_info */
+    GPtrArray *pools;   /* those described so far: a pool costs a process only when it is wanted */
+    bool labelled;      /* there are several plug-ins, and each has a label */
+} pool_catalog;
 
-/* Refuses a plug-in that cannot be used, or whose name is taken. `plugin_files` may be null. */
-pool_catalog *catalog_new(char **plugin_files);
+/* From --plugin [LABEL=]FILE and --build LABEL=PREFIX; either list may be null. Refuses one that
+ * cannot be used, or whose name is taken. */
+pool_catalog *catalog_new(char **plugins, char **builds);
 void catalog_free(pool_catalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pool_catalog, catalog_free)
 
@@ -28,4 +45,4 @@ GPtrArray *catalog_select(pool_catalog *catalog, const char *list, const char *o
                           GPtrArray *unbuilt);
 
 /* A job for this pool, to be completed by the caller. */
-child_job pool_job(const pool_info *pool, const char *command, double timeout);
+job pool_job(const pool_info *pool, const char *command);

@@ -1,4 +1,5 @@
 /* The order of a round, and how long things will take. */
+#include "harness/model/request.h"
 #include "harness/plan/plan.h"
 
 /* Each seeded order is run from every starting point, forwards and then backwards. Over 2n rounds
@@ -12,13 +13,6 @@ void round_order(guint *order, guint contenders, int round, uint32_t seed) {
         shuffled[i] = shuffled[other];
         shuffled[other] = i;
     }
-    /* The first pool listed leads the file, which makes it the baseline in the absence of another.
-     */
-    for (guint i = 0; step == (guint)round && i < contenders; i++)
-        if (shuffled[i] == 0) {
-            shuffled[i] = shuffled[0];
-            shuffled[0] = 0;
-        }
     for (guint place = 0; place < contenders; place++)
         order[step % 2 ? contenders - 1 - place : place] =
             shuffled[(place + step / 2) % contenders];
@@ -26,18 +20,17 @@ void round_order(guint *order, guint contenders, int round, uint32_t seed) {
 }
 
 /* A pool that calls itself slow is so from system calls, and those hold up other threads' too. */
-double iteration_seconds(const planned_scenario *where, const pool_info *pool) {
-    const double ordinary_ns = 5, contention = where->setup.threads > 1 ? 15 : 1;
-    return scenario_demand(where).ops * MAX(pool->typical_ns * contention, ordinary_ns) * 1e-9;
+double iteration_seconds(const planned_scenario *where, const planned_contender *who) {
+    const double ordinary_ns = 5, contention = setup_number(&who->setup, AXIS_THREADS) > 1 ? 15 : 1;
+    return where->demand.ops * MAX(who->pool->typical_ns * contention, ordinary_ns) * 1e-9;
 }
 
 double sample_seconds(const planned_scenario *where, const planned_contender *who) {
     const double process = 0.004, per_object = 50e-9, warm_up = 1.0 / 8;
-    workload_demand demand = scenario_demand(where);
-    double iteration = iteration_seconds(where, who->pool);
-    double timed = MAX(where->setup.min_time, iteration), set_up = demand.objects * per_object;
+    double iteration = iteration_seconds(where, who), set_up = where->demand.objects * per_object;
+    double timed = MAX(setup_number(&who->setup, AXIS_MIN_TIME), iteration);
     double pass = set_up + timed + MAX(timed * warm_up, iteration);
-    unsigned measure = where->setup.measure;
+    unsigned measure = where->measure;
     return process + pass * (measure & MEASURE_PAUSES ? 3 : 1) +
            (measure & MEASURE_MEMORY ? set_up + 4 * iteration : 0);
 }

@@ -1,34 +1,42 @@
 #include "harness/plan/suite.h"
 
+#include "harness/model/axes.h"
+#include "harness/model/workloads.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
 
-static int by_name(const void *a, const void *b) {
-    return strcmp((*(const workload *const *)a)->name, (*(const workload *const *)b)->name);
-}
+static const suite_key other_keys[] = {
+    {"impl", "a,b", "Pools, by name or as NAME:KEY=VALUE with a setting or an axis; or all", false},
+    {"measure", "pauses,memory", "What to measure besides throughput", false},
+    {"timeout", "SECONDS", "When a sample counts as hung (default: about 60)", false},
+    {"trace", NULL, NULL, false},
+    {"rounds", "N", "Samples of each pool in each scenario (default: by the size of the table)",
+     true},
+    {"spare-rounds", NULL, NULL, true},
+    {"seed", "N", "For the order of rounds and for shuffled workloads (default: random)", true},
+    {"format", NULL, NULL, true},
+};
 
-const workload *const *all_workloads(void) {
-    static const workload **sorted;
-    if (!sorted) {
-        size_t count = (size_t)(call_binding.end - call_binding.first);
-        sorted =
-            memcpy(g_new0(const workload *, count + 1), call_binding.first, count * sizeof *sorted);
-        qsort(sorted, count, sizeof *sorted, by_name);
-    }
-    return sorted;
+const suite_key *suite_keys(void) {
+    static suite_key keys[G_N_ELEMENTS(other_keys) + AXIS_COUNT + 1];
+    suite_key *next = mempcpy(keys, other_keys, sizeof other_keys);
+    for (axis each = 0; each < AXIS_COUNT; each++)
+        if (axes[each].help)
+            *next++ = (suite_key){axis_key(each), axes[each].syntax, axes[each].help, false};
+    return keys;
 }
 
 const workload *workload_named(const char *name, const char *origin) {
-    const workload *const *all = all_workloads();
-    g_autofree const char **names = g_new0(const char *, call_binding.end - call_binding.first + 1);
+    const workload *const *all = poolbench_binding.workloads;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (size_t i = 0; all[i]; i++)
-        names[i] = all[i]->name;
-    return all[choose("workload", name, names, origin)];
+        g_ptr_array_add(names, (char *)all[i]->name);
+    return all[choose("workload", name, (const char *const *)names->pdata, origin)];
 }
 
-bool workload_has_parameter(const workload *workload, const char *name) {
-    for (int i = 0; i < WORKLOAD_PARAMS; i++)
-        if (g_strcmp0(workload->params[i].name, name) == 0)
+static bool has_parameter(const workload *workload, const char *name) {
+    for (size_t i = 0; i < workload_param_count(workload); i++)
+        if (g_str_equal(workload->params[i].name, name))
             return true;
     return false;
 }
@@ -70,6 +78,7 @@ suite *suite_new(void) {
 
 void suite_free(suite *self) {
     g_free(self->name);
+    g_free(self->text);
     g_free(self->folder);
     g_strfreev(self->trace_files);
     g_hash_table_unref(self->overrides);
@@ -120,7 +129,7 @@ void suite_set_parameter(suite *self, const char *assignment) {
     const char *name = g_strstrip(sides[0]);
     bool used = false;
     for (guint i = 0; i < self->sections->len; i++)
-        used |= workload_has_parameter(((section *)self->sections->pdata[i])->workload, name);
+        used |= has_parameter(((section *)self->sections->pdata[i])->workload, name);
     if (!used)
         refuse("--set %s: no chosen workload has a parameter '%s'. See 'poolbench list'.",
                assignment, name);

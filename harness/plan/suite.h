@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     char *name;
-    bool from_file;
+    char *text;            /* of its file; null if it has none */
     GHashTable *overrides; /* the command line's */
     GHashTable *common;    /* the [suite] section's */
     GPtrArray *sections;
@@ -29,6 +29,15 @@ typedef struct {
 suite *suite_new(void);
 void suite_free(suite *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(suite, suite_free)
+
+/* A key of a suite, which is also an option of `run` if it has help. */
+typedef struct {
+    const char *name, *syntax, *help;
+    bool for_whole_run; /* else a section may have it too */
+} suite_key;
+
+/* Those of the axes and the others, up to a null name. */
+const suite_key *suite_keys(void);
 
 /* Reads a shipped suite by its name, or else a file. */
 void suite_read(suite *self, const char *name_or_path);
@@ -49,7 +58,4 @@ void suite_set_parameter(suite *self, const char *assignment);
 /* From the command line, the section (which may be null) or [suite], in that order; or null. */
 const setting *suite_get(const suite *self, const section *section, const char *key);
 
-/* Sorted by name, and null-terminated. */
-const workload *const *all_workloads(void);
 const workload *workload_named(const char *name, const char *origin);
-bool workload_has_parameter(const workload *workload, const char *name);

@@ -2,6 +2,7 @@
  * which forgets line numbers and lets a repeated key or heading replace the first in silence. */
 #include "harness/plan/suite.h"
 
+#include "harness/model/workloads.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
 #include "harness/support/text.h"
@@ -10,11 +11,6 @@
 #include <sys/stat.h>
 
 enum { SUITE_FORMAT = 1, LARGEST_SUITE = 1 << 20 };
-
-static const char *const section_keys[] = {"impl",    "binding", "counting", "allocator",
-                                           "threads", "pin",     "min-time", "timeout",
-                                           "measure", "trace",   NULL};
-static const char *const whole_run_keys[] = {"format", "rounds", "spare-rounds", "seed", NULL};
 
 typedef struct {
     suite *suite;
@@ -53,20 +49,15 @@ static void start_section(parser *self, char *heading, const char *place) {
 }
 
 static const char *known_key(const parser *self, const char *key, const char *place) {
-    const char *known[G_N_ELEMENTS(section_keys) + G_N_ELEMENTS(whole_run_keys) + WORKLOAD_PARAMS] =
-        {0};
-    const char **next = known;
-    for (int i = 0; self->workload && i < WORKLOAD_PARAMS && self->workload->params[i].name; i++)
-        *next++ = self->workload->params[i].name;
-    for (const char *const *each = section_keys; *each; each++)
-        *next++ = *each;
-    for (const char *const *each = whole_run_keys; *each; each++) {
-        if (self->workload && g_ascii_strcasecmp(*each, key) == 0)
-            refuse("%s: %s holds for the whole run; move it under [suite]", place, *each);
-        if (!self->workload)
-            *next++ = *each;
-    }
-    return known[choose("key", key, known, place)];
+    g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (size_t i = 0; self->workload && i < workload_param_count(self->workload); i++)
+        g_ptr_array_add(known, (char *)self->workload->params[i].name);
+    for (const suite_key *each = suite_keys(); each->name; each++)
+        if (!self->workload || !each->for_whole_run)
+            g_ptr_array_add(known, (char *)each->name);
+        else if (g_ascii_strcasecmp(each->name, key) == 0)
+            refuse("%s: %s holds for the whole run; move it under [suite]", place, each->name);
+    return known->pdata[choose("key", key, (const char *const *)known->pdata, place)];
 }
 
 static void add_setting(parser *self, char *line, char *equals, const char *place) {
@@ -111,8 +102,8 @@ static char *locate(const char *name) {
 
 void suite_read(suite *self, const char *name_or_path) {
     g_autofree char *path = locate(name_or_path);
-    g_autofree char *text = text_read(path);
-    g_autoptr(GString) plain = g_string_new(text);
+    self->text = text_read(path);
+    g_autoptr(GString) plain = g_string_new(self->text);
     g_string_replace(plain, "\u00a0", " ", 0); /* no-break spaces come with text from the web */
     g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", plain->str, 0, 0);
     parser state = {.suite = self};
@@ -128,5 +119,4 @@ void suite_read(suite *self, const char *name_or_path) {
     self->name[strcspn(self->name, ".")] = '\0';
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     self->folder = g_path_get_dirname(absolute);
-    self->from_file = true;
 }

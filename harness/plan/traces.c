@@ -23,7 +23,7 @@ static char *locate(const char *name, const char *folder, const char *origin) {
     return g_strdup_printf("%s/%s.trace", shipped_folder, name);
 }
 
-static planned_trace *intern(GPtrArray *known, const char *path) {
+static planned_trace *intern(GPtrArray *known, inputs *watched, const char *path) {
     g_autoptr(trace) loaded = trace_load(path);
     g_autofree char *name = trace_name(loaded, path);
     for (guint i = 0; i < known->len; i++)
@@ -33,11 +33,12 @@ static planned_trace *intern(GPtrArray *known, const char *path) {
     trace_mention_truncation(loaded, path);
     if (loaded->autoreleases == 0)
         refuse("%s holds no autorelease, so there is nothing to replay", path);
+    g_autofree char *what = g_strconcat("the trace ", name, NULL);
+    inputs_add_files(watched, what, (const char *[]){path, NULL});
     planned_trace *added = g_new(planned_trace, 1);
     *added = (planned_trace){
         .name = g_strdup(name),
         .path = g_strdup(path),
-        .checksum = loaded->checksum,
         .demand = {loaded->step_count, loaded->object_count, loaded->level_count},
         .description = trace_describe(loaded, name),
     };
@@ -45,17 +46,18 @@ static planned_trace *intern(GPtrArray *known, const char *path) {
     return added;
 }
 
-static GPtrArray *select_named(GPtrArray *known, char **names, const char *folder,
+static GPtrArray *select_named(GPtrArray *known, inputs *watched, char **names, const char *folder,
                                const char *origin) {
     GPtrArray *chosen = g_ptr_array_new();
     for (; *names; names++) {
         g_autofree char *path = locate(*names, folder, origin);
-        g_ptr_array_add(chosen, intern(known, path));
+        g_ptr_array_add(chosen, intern(known, watched, path));
     }
     return chosen;
 }
 
-GPtrArray *traces_select(GPtrArray *known, const suite *suite, const section *section) {
+GPtrArray *traces_select(GPtrArray *known, inputs *watched, const suite *suite,
+                         const section *section) {
     const setting *listed = suite_get(suite, section, "trace");
     if (!(section->workload->traits & WORKLOAD_REPLAYS_TRACE)) {
         if (g_hash_table_contains(section->settings, "trace"))
@@ -66,12 +68,12 @@ GPtrArray *traces_select(GPtrArray *known, const suite *suite, const section *se
         return only_null;
     }
     if (suite->trace_files)
-        return select_named(known, suite->trace_files, NULL, "--trace");
+        return select_named(known, watched, suite->trace_files, NULL, "--trace");
     if (!listed)
         refuse("replay needs --trace FILE, or 'trace = FILE' in a suite. 'poolbench record' makes "
                "such a file.");
     g_auto(GStrv) names = list_split(listed->value, ",;\t", listed->origin); /* may hold spaces */
-    return select_named(known, names, suite->folder, listed->origin);
+    return select_named(known, watched, names, suite->folder, listed->origin);
 }
 
 void planned_trace_free(void *data) {

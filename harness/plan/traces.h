@@ -1,20 +1,19 @@
 /* The traces that a run replays. Each is read once here, so that a bad one is refused at once. */
 #pragma once
 
+#include "harness/plan/inputs.h"
 #include "harness/plan/suite.h"
-
-#include <jansson.h>
 
 typedef struct {
     char *name, *path;
-    uint32_t checksum;
     workload_demand demand;
     json_t *description;
 } planned_trace;
 
 /* Those of --trace, or else of the section's `trace` key. `known` gains the new ones, and owns all.
  * For a workload that replays nothing, the result holds one null. */
-GPtrArray *traces_select(GPtrArray *known, const suite *suite, const section *section);
+GPtrArray *traces_select(GPtrArray *known, inputs *watched, const suite *suite,
+                         const section *section);
 
 void planned_trace_free(void *data);
 

@@ -1,8 +1,6 @@
 #include "harness/process/child.h"
 
-#include "harness/process/tls.h"
 #include "harness/support/message.h"
-#include "harness/support/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +12,7 @@
 #include <sys/wait.h>
 
 /* The reply has a descriptor of its own, so that a pool may print what it likes. */
-enum { REPLY_DESCRIPTOR = 3, MOST_OUTPUT = 1 << 16, MOST_REPLY = 1 << 24, MOST_QUOTED = 200 };
+enum { REPLY_DESCRIPTOR = 3, PIPE_CAPACITY = 1 << 16, LONGEST_QUOTE = 200 };
 
 double seconds_now(void) {
     struct timespec now;
@@ -22,162 +20,138 @@ double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-/* Between fork and exec. The child has its own group, so a Ctrl-C is not taken for its failure; it
- * dies with poolbench instead, however that ends. */
-static void tie_to_parent(void *parent) {
+static void isolate(pid_t parent, int reply, int output) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != GPOINTER_TO_INT(parent))
+    if (getppid() != parent)
         _exit(EXIT_FAILED);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    for (int number = 1; number < SIGRTMIN; number++)
+        signal(number, SIG_DFL);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    dup2(reply, REPLY_DESCRIPTOR);
 }
 
-static GStrv child_environment(const child_job *job) {
-    GStrv environment = g_environ_setenv(g_get_environ(), "LD_PRELOAD", job->preload ?: "", TRUE);
-    /* Google Benchmark takes flags from the environment, and they must not change the method. */
-    g_auto(GStrv) names = g_listenv();
-    for (char **name = names; *name; name++)
-        if (g_str_has_prefix(*name, "BENCHMARK_"))
-            environment = g_environ_unsetenv(environment, *name);
-    const char *tunables = g_getenv("GLIBC_TUNABLES");
-    g_autofree char *with_tls =
-        g_strdup_printf("%s%sglibc.rtld.optional_static_tls=%zu", tunables ?: "",
-                        tunables ? ":" : "", tls_room_for(job->pool_path));
-    return g_environ_setenv(environment, "GLIBC_TUNABLES", with_tls, TRUE);
-}
-
-typedef struct {
-    int ends[2];
-    GString *text;
-    size_t most;
-} channel;
-
-static channel channel_open(size_t most) {
-    channel opened = {.text = g_string_new(""), .most = most};
-    if (pipe2(opened.ends, O_CLOEXEC) != 0)
-        refuse("cannot start a process: %s", g_strerror(errno));
-    return opened;
-}
-
-static GPid spawn(const child_job *job, channel *reply, channel *output) {
-    g_autofree char *program = program_path();
-    g_autofree char *request = job->request ? json_dumps(job->request, JSON_COMPACT) : NULL;
-    const char *arguments[] = {
-        program, job->command, job->pool_path, job->pool_settings ?: "", request ?: "{}", NULL};
-    g_auto(GStrv) environment = child_environment(job);
-    GPid child;
-    GError *error = NULL;
-    if (!g_spawn_async_with_pipes_and_fds(
-            NULL, arguments, (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD,
-            tie_to_parent, GINT_TO_POINTER(getpid()), -1, output->ends[1], output->ends[1],
-            &reply->ends[1], &(int){REPLY_DESCRIPTOR}, 1, &child, NULL, NULL, NULL, &error))
-        refuse("cannot start a process: %s", error->message);
-    close(reply->ends[1]);
-    close(output->ends[1]);
-    return child;
-}
-
-/* Reads both until the process has ended and they are empty: one that it forked may hold them open
- * for longer. False if the time ran out first. */
-static bool collect(channel *channels[2], int process, double deadline) {
-    struct pollfd watched[] = {
-        {channels[0]->ends[0], POLLIN, 0}, {channels[1]->ends[0], POLLIN, 0}, {process, POLLIN, 0}};
-    bool ended = false;
-    /* One look after the deadline, in case it was poolbench that was suspended. */
-    for (int late_looks = 0; watched[0].fd >= 0 || watched[1].fd >= 0 || watched[2].fd >= 0;) {
-        double left = deadline - seconds_now();
-        if (left <= 0 && late_looks++ > MOST_OUTPUT / PIPE_BUF)
-            return false;
-        int ready = poll(watched, 3, ended ? 0 : (int)CLAMP(ceil(left * 1000), 0, INT_MAX));
-        if (ready == 0 && ended)
-            break;
-        if (ready <= 0)
-            continue;
-        if (watched[2].revents) {
-            ended = true;
-            watched[2].fd = -1;
-        }
-        for (int i = 0; i < 2; i++) {
-            if (!watched[i].revents)
-                continue;
-            char bytes[PIPE_BUF];
-            ssize_t length = read(watched[i].fd, bytes, sizeof bytes);
-            if (length <= 0)
-                watched[i].fd = -1;
-            else if (channels[i]->text->len < channels[i]->most)
-                g_string_append_len(channels[i]->text, bytes, length);
-        }
+static G_NORETURN void become_child(const child_options *options, int start_error) {
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, options->foreground ?: &none, NULL);
+    if (options->function) {
+        close(start_error);
+        options->function(options->data);
+        _exit(EXIT_DONE);
     }
-    return true;
+    execvpe(*options->arguments, (char *const *)options->arguments,
+            options->environment ?: environ);
+    _exit(write(start_error, &errno, sizeof errno) < 0 ? EXIT_BAD_INPUT : EXIT_FAILED);
+}
+
+/* The pipes are read once the child has ended. What does not fit in them is dropped. */
+child child_start(const child_options *options) {
+    int reply[2], output[2], start_error[2];
+    pid_t parent = getpid(), pid = -1;
+    fflush(NULL); /* or a function that calls exit would write our buffers a second time */
+    if (pipe2(reply, O_CLOEXEC | O_NONBLOCK) || pipe2(output, O_CLOEXEC | O_NONBLOCK) ||
+        pipe2(start_error, O_CLOEXEC) || (pid = fork()) < 0)
+        refuse("cannot start a process: %s", g_strerror(errno));
+    if (pid == 0) {
+        dup2(options->input, STDIN_FILENO);
+        if (!options->foreground)
+            isolate(parent, reply[1], output[1]);
+        become_child(options, start_error[1]);
+    }
+    child self = {pid, .isolated = !options->foreground,
+                  .process_file = (int)syscall(SYS_pidfd_open, pid, 0), .reply_pipe = reply[0],
+                  .output_pipe = output[0]};
+    close(reply[1]);
+    close(output[1]);
+    close(start_error[1]);
+    if (self.process_file < 0 ||
+        TEMP_FAILURE_RETRY(read(start_error[0], &self.start_error, sizeof(int))) < 0)
+        refuse("cannot watch a process: %s", g_strerror(errno));
+    close(start_error[0]);
+    return self;
+}
+
+child *child_wait(child *const *children, size_t count, double *seconds) {
+    const double longest_step = 0.1;
+    g_autofree struct pollfd *watched = g_new(struct pollfd, count);
+    for (size_t i = 0; i < count; i++)
+        watched[i] = (struct pollfd){children[i]->process_file, POLLIN, 0};
+    do {
+        double start = seconds_now(), step = CLAMP(*seconds, 0, longest_step);
+        int ready = poll(watched, count, (int)ceil(1000 * step));
+        *seconds -= fmin(seconds_now() - start, longest_step);
+        for (size_t i = 0; ready > 0 && i < count; i++)
+            if (watched[i].revents)
+                return children[i];
+    } while (*seconds > 0);
+    return NULL;
+}
+
+static char *take_contents(int pipe) {
+    g_autofree char *bytes = g_malloc(PIPE_CAPACITY);
+    ssize_t length = read(pipe, bytes, PIPE_CAPACITY);
+    close(pipe);
+    return g_utf8_make_valid(bytes, MAX(length, 0));
+}
+
+void child_finish(child *self) {
+    if (self->isolated)
+        kill(-self->pid, SIGKILL);
+    kill(self->pid, SIGKILL); /* a process that is exiting keeps its own status */
+    TEMP_FAILURE_RETRY(waitpid(self->pid, &self->status, 0));
+    close(self->process_file);
+    g_autofree char *reply = take_contents(self->reply_pipe);
+    self->reply = json_loads(reply, JSON_DECODE_ANY, NULL);
+    self->output = take_contents(self->output_pipe);
+}
+
+child child_run(const child_options *options, double seconds, bool *timed_out) {
+    child self = child_start(options);
+    *timed_out = !child_wait((child *[]){&self}, 1, &seconds);
+    child_finish(&self);
+    return self;
 }
 
 /* ": " and the last line printed, which is usually the cause. */
-static char *last_words(const char *output) {
+static char *last_line(const char *output) {
     g_autofree char *text = g_strchomp(g_strdup(output));
     const char *line = strrchr(text, '\n');
     line = line ? line + 1 : text;
-    g_autofree char *start = g_utf8_make_valid(line, (gssize)MIN(strlen(line), MOST_QUOTED));
+    g_autofree char *start = g_utf8_make_valid(line, (gssize)MIN(strlen(line), LONGEST_QUOTE));
     for (char *each = start; *each; each++)
         if (g_ascii_iscntrl(*each))
             *each = ' ';
     return *start ? g_strconcat(": ", start, NULL) : g_strdup("");
 }
 
-static char *describe_failure(const child_job *job, const child_result *result, int status,
-                              const char *output) {
-    g_autofree char *words = last_words(output);
-    if (result->timed_out)
-        return g_strdup_printf("timeout: no result after %g s", job->timeout);
-    if (WIFSIGNALED(status))
-        return g_strdup_printf("crashed: SIG%s%s", sigabbrev_np(WTERMSIG(status)) ?: "RT", words);
-    if (json_is_string(result->reply))
-        return g_strconcat("failed: ", json_string_value(result->reply), NULL);
-    if (!result->reply || WEXITSTATUS(status))
-        return g_strdup_printf("failed: exited early with status %d%s", WEXITSTATUS(status), words);
+char *child_failure(const child *self) {
+    g_autofree char *line = last_line(self->output);
+    if (self->start_error)
+        return g_strconcat("failed: cannot start: ", g_strerror(self->start_error), NULL);
+    if (WIFSIGNALED(self->status))
+        return g_strdup_printf("crashed: SIG%s%s", sigabbrev_np(WTERMSIG(self->status)) ?: "RT",
+                               line);
+    if (json_is_string(self->reply))
+        return g_strconcat("failed: ", json_string_value(self->reply), NULL);
+    if (!self->reply || self->status)
+        return g_strdup_printf("failed: exited early with status %d%s", WEXITSTATUS(self->status),
+                               line);
     return NULL;
 }
 
-child_result child_run(const child_job *job) {
-    channel reply = channel_open(MOST_REPLY), output = channel_open(MOST_OUTPUT);
-    GPid child = spawn(job, &reply, &output);
-    child_result result = {0};
-    int process = (int)syscall(SYS_pidfd_open, child, 0);
-    result.timed_out =
-        !collect((channel *[]){&reply, &output}, process, seconds_now() + job->timeout);
-    close(process);
-
-    int status;
-    kill(-child, SIGKILL); /* an exiting process keeps its own status */
-    waitpid(child, &status, 0);
-    close(reply.ends[0]);
-    close(output.ends[0]);
-
-    result.reply = json_loads(reply.text->str, JSON_DECODE_ANY, NULL);
-    g_string_free(reply.text, TRUE);
-    result.failure = describe_failure(job, &result, status, output.text->str);
-    g_string_free(output.text, TRUE);
-    if (result.failure)
-        g_clear_pointer(&result.reply, json_decref);
-    return result;
-}
-
-void child_result_clear(child_result *result) {
-    json_decref(result->reply);
-    g_free(result->failure);
-}
-
-child_job child_job_from(int argc, char **argv) {
-    json_t *request = argc == 4 ? json_loads(argv[3], 0, NULL) : NULL;
-    if (!request)
-        refuse("'%s' is for poolbench's own use. See 'poolbench --help'.", argv[0]);
-    return (child_job){argv[0], argv[1], argv[2], .request = request};
+void child_clear(child *self) {
+    json_decref(self->reply);
+    g_free(self->output);
 }
 
 void child_reply(const json_t *reply) {
     static GMutex first_to_answer;
     g_mutex_lock(&first_to_answer);
-    json_dumpfd(reply, REPLY_DESCRIPTOR, JSON_COMPACT | JSON_ENCODE_ANY);
-    _exit(EXIT_DONE);
+    char *text = json_dumps(reply, JSON_COMPACT | JSON_ENCODE_ANY);
+    _exit(write(REPLY_DESCRIPTOR, text, strlen(text)) < 0);
 }
 
 void child_fail(const char *format, ...) {

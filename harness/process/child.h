@@ -1,31 +1,55 @@
-/* Runs one of poolbench's hidden commands on a pool, in a process of its own. poolbench itself
- * never loads a pool, so nothing that a pool does can take it down. */
+/* The one way in which poolbench starts a process, waits for it and learns how it ended. */
 #pragma once
 
 #include <glib.h>
 #include <jansson.h>
+#include <signal.h>
 #include <stdbool.h>
 
 typedef struct {
-    const char *command;
-    const char *pool_path, *pool_settings;
-    const json_t *request; /* optional */
-    const char *preload;   /* optional */
-    double timeout;        /* seconds */
-} child_job;
+    /* A program that is looked up in PATH, or else a function to run in a copy of this process. */
+    const char *const *arguments;
+    void (*function)(void *data);
+    void *data;
+
+    GStrv environment; /* optional */
+    int input;         /* optional: its standard input */
+
+    /* A child is isolated unless it is given this signal mask: it then shares our streams, process
+     * group and ignored signals. An isolated one is not reached by Ctrl-C, which is no failure of
+     * its own, and dies with us instead. */
+    const sigset_t *foreground;
+} child_options;
 
 typedef struct {
-    json_t *reply; /* null unless the child replied and ended well */
-    char *failure; /* else "timeout: ...", "crashed: ..." or "failed: ...", on one line */
-    bool timed_out;
-} child_result;
+    pid_t pid;
+    int start_error; /* an errno value if the program could not be started */
+    bool isolated;
+    int process_file, reply_pipe, output_pipe;
 
-child_result child_run(const child_job *job);
-void child_result_clear(child_result *result);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(child_result, child_result_clear)
+    /* Set by child_finish. */
+    int status;
+    json_t *reply;
+    char *output; /* the start of what it printed */
+} child;
 
-/* In the child: the job, from the command's arguments. */
-child_job child_job_from(int argc, char **argv);
+child child_start(const child_options *options);
+
+/* The first of them to end, or null once `seconds` are used up. Time in which poolbench itself was
+ * suspended does not count. */
+child *child_wait(child *const *children, size_t count, double *seconds);
+
+/* Kills it if it still runs, with its process group, and collects what it left. */
+void child_finish(child *self);
+
+/* Start, wait and finish. */
+child child_run(const child_options *options, double seconds, bool *timed_out);
+
+/* "crashed: ..." or "failed: ..." on one line, or null if it replied with an object. Free it. */
+char *child_failure(const child *self);
+
+void child_clear(child *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(child, child_clear)
 
 /* In the child: answer and exit, without running a pool's exit handlers. Any thread may. */
 G_NORETURN void child_reply(const json_t *reply);

@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-enum { FOR_LIBRARIES = 1 << 16, MOST_FOR_A_MODULE = 1 << 30 };
+enum { FOR_LIBRARIES = 1 << 16, MAX_FOR_A_MODULE = 1 << 30 };
 
 /* What is wrong with a file that is no module is for dlopen to say. */
 size_t tls_room_for(const char *module_path) {
@@ -22,7 +22,7 @@ size_t tls_room_for(const char *module_path) {
         off_t place = (off_t)(header.e_phoff + i * sizeof segment);
         if (pread(file, &segment, sizeof segment, place) == sizeof segment &&
             segment.p_type == PT_TLS)
-            own = MIN(segment.p_memsz, MOST_FOR_A_MODULE);
+            own = MIN(segment.p_memsz, MAX_FOR_A_MODULE);
     }
     close(file);
     return own + FOR_LIBRARIES;

@@ -33,11 +33,13 @@ json_t *chart_add(chart *self, const char *panel, const contender *subject, json
         return NULL;
     if (!self->panels)
         self->panels = json_object();
-    const char *pool = subject ? subject->impl : "", *binding = subject ? subject->binding : "";
+    const char *pool = subject ? subject->name : "",
+               *binding = subject ? subject->setup.of[AXIS_BINDING] : "";
     g_autofree char *key = g_strconcat(pool, "/", binding, NULL);
-    json_t *series = member(member(self->panels, panel, json_object()), key,
-                            json_pack("{so so sb s[]}", "pool", chart_text(pool), "binding",
-                                      chart_text(binding), "floor", is_floor(pool), "points"));
+    json_t *series =
+        member(member(self->panels, panel, json_object()), key,
+               json_pack("{so so sb s[]}", "pool", chart_text(pool), "binding", chart_text(binding),
+                         "floor", subject && subject->is_floor, "points"));
     json_t *point = json_pack("{sO sf}", "at", place, "value", value);
     json_array_append_new(json_object_get(series, "points"), point);
     return point;
@@ -52,24 +54,24 @@ static json_t *finish_panel(const chart *self, const char *title, json_t *series
         json_array_append(all_series, series);
         places = MAX(places, json_array_size(json_object_get(series, "points")));
     }
-    if (places < self->fewest_places)
+    if (places < self->min_places)
         return NULL;
     return json_pack("{so sO}", "title", chart_text(title), "series", all_series);
 }
 
-static json_t *start_page(const chart *self, size_t number, json_t *figures) {
+static json_t *start_page(const chart *self, size_t number, json_t *charts) {
     json_t *panels = json_array();
     json_t *name =
         number > 1 ? json_sprintf("%s-%zu", self->name, number) : json_string(self->name);
     json_array_append_new(
-        figures, json_pack("{so ss so so so so so}", "name", name, "kind", kinds[self->kind].name,
-                           "title", chart_text(self->title), "caption", chart_text(self->caption),
-                           "place_label", chart_text(self->place_label), "value_label",
-                           chart_text(self->value_label), "panels", panels));
+        charts, json_pack("{so ss so so so so so}", "name", name, "kind", kinds[self->kind].name,
+                          "title", chart_text(self->title), "caption", chart_text(self->caption),
+                          "place_label", chart_text(self->place_label), "value_label",
+                          chart_text(self->value_label), "panels", panels));
     return panels;
 }
 
-void chart_finish(chart *self, json_t *figures) {
+void chart_finish(chart *self, json_t *charts) {
     json_auto_t *panels = g_steal_pointer(&self->panels);
     size_t count = 0, per_page = kinds[self->kind].panels_per_page;
     json_t *page = NULL, *series_by_name;
@@ -79,7 +81,7 @@ void chart_finish(chart *self, json_t *figures) {
         if (!panel)
             continue;
         if (count++ % per_page == 0)
-            page = start_page(self, (count - 1) / per_page + 1, figures);
+            page = start_page(self, (count - 1) / per_page + 1, charts);
         json_array_append_new(page, panel);
     }
 }

@@ -1,4 +1,4 @@
-/* A figure's numbers and words, as the JSON that scripts/plot draws:
+/* A chart's numbers and words, as the JSON that scripts/plot draws:
  *
  *   {"name", "kind", "title", "caption", "place_label", "value_label",
  *    "panels": [{"title", "series": [{"pool", "binding", "floor", "points": [{"at", "value"}]}]}]}
@@ -20,7 +20,7 @@ typedef struct {
     const char *name; /* of its files */
     chart_kind kind;
     const char *title, *caption, *place_label, *value_label;
-    size_t fewest_places; /* a panel with fewer different values of `at` is not worth drawing */
+    size_t min_places; /* a panel with fewer different values of `at` is not worth drawing */
     json_t *panels;
 } chart;
 
@@ -28,8 +28,8 @@ typedef struct {
 json_t *chart_add(chart *self, const char *panel, const contender *subject, json_t *at,
                   double value);
 
-/* Appends the chart to `figures` in as many pages as it needs, perhaps none, and empties it. */
-void chart_finish(chart *self, json_t *figures);
+/* Appends the chart to `charts` in as many pages as it needs, perhaps none, and empties it. */
+void chart_finish(chart *self, json_t *charts);
 
 /* Anyone's text, fit to draw. */
 json_t *chart_text(const char *text);

@@ -4,253 +4,195 @@
 #include "harness/report/wording.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     const comparison *compared;
-    GPtrArray *timed; /* every contender with a timing, in scenario order */
-    axes shown;       /* in titles */
-    const char *setting;
-    json_t *figures;
-} gallery;
+    GPtrArray *timed;   /* every contender with a timing, in scenario order */
+    axis_set shown;     /* in titles */
+    const char *common; /* what ends every caption */
+    const char *cost_label;
+    json_t *charts;
+} chart_set;
 
-static void finish(gallery *self, chart *drawn) {
-    g_autofree char *caption = g_strconcat(drawn->caption, self->setting, NULL);
-    chart captioned = *drawn;
-    captioned.caption = caption;
-    chart_finish(&captioned, self->figures);
+static void finish(chart_set *self, chart drawn) {
+    g_autofree char *caption = g_strconcat(
+        drawn.caption ?: "Medians of the rounds, on logarithmic axes.", self->common, NULL);
+    drawn.caption = caption;
+    chart_finish(&drawn, self->charts);
 }
 
-static void add_point(chart *drawn, const contender *subject, axes shown, json_t *at,
-                      double value) {
-    g_autofree char *panel = word_scenario(subject->scenario, shown);
-    chart_add(drawn, panel, subject, at, value);
+static void add_point(chart *drawn, const contender *subject, axis_set shown, json_t *at,
+                      metric which) {
+    g_autofree char *panel = setup_describe(&subject->scenario->setup, shown);
+    chart_add(drawn, panel, subject, at, median_of(subject, which));
 }
 
-static void add_speedups(gallery *self) {
-    g_autofree char *baseline = baseline_label(self->compared);
+static void add_speedups(chart_set *self) {
+    g_autofree char *baseline = word_baseline(self->compared, NULL);
     g_autofree char *label = g_strdup_printf("speedup over %s (×)", baseline);
     chart intervals = {
-        .name = "speedup",
-        .kind = CHART_INTERVALS,
-        .title = "Speedup by workload",
-        .caption = "Medians of paired rounds, with 95% intervals that hold all together. A faint "
-                   "point has too few rounds for one.",
-        .place_label = "",
-        .value_label = label,
-    };
+        "speedup",
+        CHART_INTERVALS,
+        "Speedup by workload",
+        "Medians of paired rounds, with 95% intervals that hold all together. A faint "
+        "point has too few rounds for one.",
+        "",
+        .value_label = label};
     chart heat = {
-        .name = "speedup-heat-map",
-        .kind = CHART_HEAT,
-        .title = "Heat map",
-        .caption =
-            "Blue is faster and red is slower. ~ is inconclusive; an empty cell was not measured.",
-        .place_label = "",
-        .value_label = label,
-    };
+        "speedup-heat-map",
+        CHART_HEAT,
+        "Heat map",
+        "Blue is faster and red is slower. ~ is inconclusive; an empty cell was not measured.",
+        "",
+        .value_label = label};
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
-        g_autofree char *row = word_scenario(each->scenario, 0), *text = word_speedup(each);
-        g_autofree char *setting = word_axes(each->scenario, self->shown);
+        const setup *where = &each->scenario->setup;
+        g_autofree char *row = setup_describe(where, 0), *text = word_speedup(each);
+        g_autofree char *setting = setup_describe_axes(where, self->shown);
         json_t *cell = chart_add(&heat, setting, each, chart_text(row), each->speedup.value);
         json_object_set_new(cell, "text", json_string(text));
-        if (each == each->scenario->baseline)
+        if (each == each->baseline)
             continue;
         json_t *point = chart_add(&intervals, setting, each, chart_text(row), each->speedup.value);
         json_object_set_new(point, "low", json_real(each->speedup.low));
         json_object_set_new(point, "high", json_real(each->speedup.high));
     }
-    finish(self, &intervals);
-    finish(self, &heat);
+    finish(self, intervals);
+    finish(self, heat);
 }
 
-/* The number after "name=" in `params`, or NAN. `others` gets the remaining parameters. */
-static double take_parameter(const char *params, const char *name, GString *others) {
-    g_auto(GStrv) settings = g_strsplit(params, " ", -1);
-    size_t length = strlen(name);
-    double value = NAN;
-    for (char **each = settings; *each; each++)
-        if (g_ascii_strncasecmp(*each, name, length) == 0 && (*each)[length] == '=' &&
-            g_ascii_isdigit((*each)[length + 1]))
-            value = g_ascii_strtod(*each + length + 1, NULL);
-        else
-            g_string_append_printf(others, "%s%s", others->len ? " " : "", *each);
-    return value;
-}
-
-static void add_sweep(gallery *self, chart drawn, const char *parameter, figure which) {
+static void add_sweep(chart_set *self, chart drawn, const char *parameter, metric which) {
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
-        g_autoptr(GString) others = g_string_new(NULL);
-        double at = take_parameter(each->scenario->params, parameter, others);
-        scenario rest = *each->scenario;
-        rest.params = others->str;
-        g_autofree char *panel = word_scenario(&rest, self->shown);
-        chart_add(&drawn, panel, each, json_real(at), sample_figure(each->typical, which));
+        json_t *at = json_object_get(each->scenario->params, parameter);
+        if (!json_is_integer(at))
+            continue;
+        json_auto_t *others = json_copy(each->scenario->params);
+        json_object_del(others, parameter);
+        setup rest = each->scenario->setup;
+        rest.of[AXIS_PARAMS] = params_to_value(others);
+        g_autofree char *panel = setup_describe(&rest, self->shown);
+        chart_add(&drawn, panel, each, json_incref(at), median_of(each, which));
     }
-    finish(self, &drawn);
+    finish(self, drawn);
 }
 
-static const char cost_label[] = "cost (ns per operation)";
-static const char medians[] = "Medians of the rounds, on logarithmic axes.";
-
-static void add_sweeps(gallery *self) {
+static void add_sweeps(chart_set *self) {
+    static const char every[] = "every (iterations per drain)";
     static const struct {
-        const char *parameter, *title, *label;
+        const char *name, *parameter, *title, *place_label;
+        const char *metric, *value_label; /* the cost, if null */
     } sweeps[] = {
-        {"size", "Cost against pool size", "size (objects per pool)"},
-        {"distinct", "Cost against distinct objects", "distinct (objects taken in turn)"},
-        {"depth", "Cost against nesting", "depth (pools)"},
-        {"hot", "Cost against shared objects", "hot (objects shared)"},
-        {"every", "Cost against how often the pool drains", "every (iterations per drain)"},
+        {"cost-by-size", "size", "Cost against pool size",
+         .place_label = "size (objects per pool)"},
+        {"cost-by-distinct", "distinct", "Cost against distinct objects",
+         .place_label = "distinct (objects taken in turn)"},
+        {"cost-by-depth", "depth", "Cost against nesting", .place_label = "depth (pools)"},
+        {"cost-by-hot", "hot", "Cost against shared objects",
+         .place_label = "hot (objects shared)"},
+        {"cost-by-every", "every", "Cost against how often the pool drains", .place_label = every},
+        {"heap-by-every", "every", "Peak heap against how often the pool drains", every,
+         "heap_peak_bytes", "peak heap (bytes)"},
+        {"pool-bytes-by-every", "every", "Peak pool storage against how often the pool drains",
+         every, "pool_peak_bytes", "peak pool storage (bytes)"},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(sweeps); i++) {
-        g_autofree char *name = g_strconcat("cost-by-", sweeps[i].parameter, NULL);
-        chart cost = {
-            .name = name,
-            .kind = CHART_LINES,
-            .title = sweeps[i].title,
-            .caption = medians,
-            .place_label = sweeps[i].label,
-            .value_label = cost_label,
-            .fewest_places = 2,
-        };
-        add_sweep(self, cost, sweeps[i].parameter, FIGURE_COST);
-    }
-    const char *every = sweeps[G_N_ELEMENTS(sweeps) - 1].label;
-    chart heap = {
-        .name = "heap-by-every",
-        .kind = CHART_LINES,
-        .title = "Peak heap against how often the pool drains",
-        .caption = medians,
-        .place_label = every,
-        .value_label = "peak heap (bytes)",
-        .fewest_places = 2,
-    };
-    add_sweep(self, heap, "every", FIGURE_HEAP_BYTES);
-    chart pool = {
-        .name = "pool-bytes-by-every",
-        .kind = CHART_LINES,
-        .title = "Peak pool storage against how often the pool drains",
-        .caption = medians,
-        .place_label = every,
-        .value_label = "peak pool storage (bytes)",
-        .fewest_places = 2,
-    };
-    add_sweep(self, pool, "every", FIGURE_PEAK_BYTES);
+    for (size_t i = 0; i < G_N_ELEMENTS(sweeps); i++)
+        add_sweep(self,
+                  (chart){sweeps[i].name, CHART_LINES, sweeps[i].title, NULL, sweeps[i].place_label,
+                          sweeps[i].value_label ?: self->cost_label, .min_places = 2},
+                  sweeps[i].parameter,
+                  sweeps[i].metric ? metric_named(sweeps[i].metric) : self->compared->metric);
 }
 
-static void add_axes(gallery *self) {
-    chart threads = {
-        .name = "throughput-by-threads",
-        .kind = CHART_LINES,
-        .title = "Throughput against threads",
-        .caption = medians,
-        .place_label = "threads",
-        .value_label = "throughput (operations per second)",
-        .fewest_places = 2,
-    };
-    chart counting = {
-        .name = "cost-by-counting",
-        .kind = CHART_DOTS,
-        .title = "Cost by kind of counting",
-        .caption = medians,
-        .place_label = "counting",
-        .value_label = cost_label,
-        .fewest_places = 2,
-    };
-    chart allocator = {
-        .name = "cost-by-allocator",
-        .kind = CHART_DOTS,
-        .title = "Cost by allocator",
-        .caption = medians,
-        .place_label = "allocator",
-        .value_label = cost_label,
-        .fewest_places = 2,
-    };
+/* More threads are for more throughput, so that axis shows it in place of the cost. */
+static void add_axis(chart_set *self, axis across) {
+    const char *key = axis_key(across);
+    bool scales = across == AXIS_THREADS;
+    g_autofree char *name = g_strconcat(scales ? "throughput-by-" : "cost-by-", key, NULL);
+    g_autofree char *title = g_strconcat(scales ? "Throughput by " : "Cost by ", key, NULL);
+    chart drawn = {name,
+                   scales ? CHART_LINES : CHART_DOTS,
+                   title,
+                   NULL,
+                   key,
+                   scales ? "throughput (operations per second)" : self->cost_label,
+                   .min_places = 2};
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
-        const scenario *where = each->scenario;
-        add_point(&threads, each, self->shown & ~AXIS_THREADS, json_integer(where->threads),
-                  sample_figure(each->typical, FIGURE_THROUGHPUT));
-        add_point(&counting, each, self->shown & ~AXIS_COUNTING, chart_text(where->counting),
-                  cost_of(each));
-        add_point(&allocator, each, self->shown & ~AXIS_ALLOCATOR, chart_text(where->allocator),
-                  cost_of(each));
+        if (!(each->fixed & AXIS_BIT(across)))
+            add_point(&drawn, each, self->shown & ~AXIS_BIT(across),
+                      scales ? json_real(setup_number(&each->setup, across))
+                             : chart_text(setup_text(&each->setup, across)),
+                      scales ? METRIC_THROUGHPUT : self->compared->metric);
     }
-    finish(self, &threads);
-    finish(self, &counting);
-    finish(self, &allocator);
+    finish(self, drawn);
 }
 
-static void add_pauses(gallery *self) {
+static void add_pauses(chart_set *self) {
     const char *const places[] = {"p50", "p99", "p99.9", "max"};
-    chart pauses = {
-        .name = "pauses",
-        .kind = CHART_LINES,
-        .title = "How long a pop pauses its thread",
-        .caption = medians,
-        .place_label = "percentile of pops",
-        .value_label = "pause (ns)",
-    };
-    for (guint i = 0; i < self->timed->len; i++) {
-        const contender *each = self->timed->pdata[i];
-        for (size_t j = 0; j < G_N_ELEMENTS(places); j++)
-            add_point(&pauses, each, self->shown, json_string(places[j]),
-                      sample_figure(each->typical, FIGURE_PAUSE_P50 + j));
-    }
-    finish(self, &pauses);
+    chart drawn = {"pauses", CHART_LINES,          "How long a pop pauses its thread",
+                   NULL,     "percentile of pops", .value_label = "pause (ns)"};
+    for (guint i = 0; i < self->timed->len; i++)
+        for (metric j = 0; j < (metric)G_N_ELEMENTS(places); j++)
+            add_point(&drawn, self->timed->pdata[i], self->shown, json_string(places[j]),
+                      metric_named("pause_p50_ns") + j);
+    finish(self, drawn);
 }
 
-static void add_memory(gallery *self, const char *name, const char *title, const char *label,
-                       figure which) {
-    chart memory = {
-        .name = name,
-        .kind = CHART_DOTS,
-        .title = title,
-        .caption = "Medians, on logarithmic axes. Lower left is better.",
-        .place_label = cost_label,
-        .value_label = label,
-    };
+static void add_memory(chart_set *self, const char *name, const char *title, const char *label,
+                       const char *bytes) {
+    chart drawn = {name,
+                   CHART_DOTS,
+                   title,
+                   "Medians, on logarithmic axes. Lower left is better.",
+                   self->cost_label,
+                   .value_label = label};
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
-        add_point(&memory, each, self->shown, json_real(cost_of(each)),
-                  sample_figure(each->typical, which));
+        add_point(&drawn, each, self->shown, json_real(median_of(each, self->compared->metric)),
+                  metric_named(bytes));
     }
-    finish(self, &memory);
+    finish(self, drawn);
 }
 
 /* Shards put each scenario on one host, and a curve needs several scenarios. */
-static bool are_shards(const GPtrArray *scenarios) {
-    for (guint i = 1; i < scenarios->len; i++)
-        if (scenario_order(scenarios->pdata[i - 1], scenarios->pdata[i]) == 0)
-            return false;
-    return true;
+static bool are_shards(const dataset *results) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(setup_hash, setup_equal, g_free, NULL);
+    for (guint i = 0; i < results->scenarios->len; i++) {
+        setup anywhere = setup_only(results->scenarios->pdata[i], ~AXIS_BIT(AXIS_HOST));
+        g_hash_table_add(seen, g_memdup2(&anywhere, sizeof anywhere));
+    }
+    return results->varying & AXIS_BIT(AXIS_HOST) &&
+           g_hash_table_size(seen) == results->scenarios->len;
 }
 
-json_t *figures_of(const comparison *self) {
+json_t *charts_of(const comparison *self) {
     const dataset *results = self->results;
     g_autoptr(GPtrArray) timed = g_ptr_array_new();
-    for (guint i = 0; i < results->scenarios->len; i++) {
-        const GPtrArray *contenders = ((scenario *)results->scenarios->pdata[i])->contenders;
-        for (guint j = 0; j < contenders->len; j++)
-            if (((contender *)contenders->pdata[j])->typical)
-                g_ptr_array_add(timed, contenders->pdata[j]);
-    }
-    g_autofree char *common = word_axes(results->scenarios->pdata[0], ~results->varying);
-    bool mixed = results->varying & AXIS_HOST && are_shards(results->scenarios);
-    g_autofree char *caption = g_strconcat(*common ? " (" : "", common, *common ? ")" : "",
-                                           mixed ? " Scenarios ran on different hosts." : "", NULL);
-    gallery all = {self, timed, results->varying & ~(mixed ? AXIS_HOST : 0), caption, json_array()};
+    for (guint i = 0; i < results->contenders->len; i++)
+        if (((contender *)results->contenders->pdata[i])->medians)
+            g_ptr_array_add(timed, results->contenders->pdata[i]);
+    bool shards = are_shards(results);
+    g_autofree char *common = word_common_axes(results);
+    g_autofree char *caption =
+        g_strconcat(common, shards ? " Scenarios ran on different hosts." : "", NULL);
+    g_autofree char *cost_label =
+        g_strdup_printf("cost (%s per operation)",
+                        self->metric == METRIC_COST ? "ns" : metrics[self->metric].heading);
+    chart_set all = {self,    timed,      results->varying & ~(shards ? AXIS_BIT(AXIS_HOST) : 0),
+                     caption, cost_label, json_array()};
     if (self->count > 0)
         add_speedups(&all);
     add_sweeps(&all);
-    add_axes(&all);
+    for (axis each = 0; each < AXIS_COUNT; each++)
+        if (axes_with(AXIS_IS_LIST) & results->varying & AXIS_BIT(each))
+            add_axis(&all, each);
     add_pauses(&all);
     add_memory(&all, "memory-against-speed", "Pool storage against speed",
-               "peak pool storage (bytes)", FIGURE_PEAK_BYTES);
+               "peak pool storage (bytes)", "pool_peak_bytes");
     add_memory(&all, "heap-against-speed", "Peak heap against speed", "peak heap (bytes)",
-               FIGURE_HEAP_BYTES);
-    figures_add_traces(all.figures, results);
-    return all.figures;
+               "heap_peak_bytes");
+    charts_add_traces(all.charts, results);
+    return all.charts;
 }

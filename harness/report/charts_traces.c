@@ -1,11 +1,7 @@
 #include "harness/report/chart.h"
 #include "harness/report/charts.h"
 #include "harness/report/wording.h"
-#include "harness/results/details.h"
-
-static double number_of(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
+#include "harness/support/values.h"
 
 /* By name, since every shard of a run describes the same traces. */
 static json_t *described_traces(const dataset *results) {
@@ -14,7 +10,7 @@ static json_t *described_traces(const dataset *results) {
         const json_t *listed = json_object_get(json_array_get(results->details, i), "traces");
         for (size_t j = 0; j < json_array_size(listed); j++) {
             json_t *trace = json_array_get(listed, j);
-            json_object_set(traces, details_text(trace, "name"), trace);
+            json_object_set(traces, member_text(trace, "name"), trace);
         }
     }
     return traces;
@@ -23,27 +19,27 @@ static json_t *described_traces(const dataset *results) {
 static void add_bins(chart *drawn, const char *panel, const json_t *bins) {
     double total = 0;
     for (size_t i = 0; i < json_array_size(bins); i++)
-        total += number_of(json_array_get(bins, i), "count");
+        total += member_number(json_array_get(bins, i), "count");
     for (size_t i = 0; i < json_array_size(bins); i++) {
         const json_t *bin = json_array_get(bins, i);
-        g_autofree char *low = word_count(number_of(bin, "low"));
-        g_autofree char *high = word_count(number_of(bin, "high"));
+        g_autofree char *low = word_count(member_number(bin, "low"));
+        g_autofree char *high = word_count(member_number(bin, "high"));
         json_t *range =
             g_str_equal(low, high) ? json_string(low) : json_sprintf("%s–%s", low, high);
-        chart_add(drawn, panel, NULL, range, 100 * number_of(bin, "count") / total);
+        chart_add(drawn, panel, NULL, range, 100 * member_number(bin, "count") / total);
     }
 }
 
-static void add_histogram(json_t *figures, json_t *traces, const char *key, chart drawn) {
+static void add_histogram(json_t *charts, json_t *traces, const char *key, chart drawn) {
     const char *name;
     json_t *trace;
     json_object_foreach (traces, name, trace) {
         add_bins(&drawn, name, json_object_get(trace, key));
     }
-    chart_finish(&drawn, figures);
+    chart_finish(&drawn, charts);
 }
 
-static void add_coalescing(json_t *figures, json_t *traces) {
+static void add_coalescing(json_t *charts, json_t *traces) {
     chart drawn = {
         .name = "trace-coalescing",
         .kind = CHART_BARS,
@@ -59,12 +55,12 @@ static void add_coalescing(json_t *figures, json_t *traces) {
             chart_add(&drawn, name, NULL, chart_text(look_back), 100 * json_number_value(share));
         }
     }
-    chart_finish(&drawn, figures);
+    chart_finish(&drawn, charts);
 }
 
-void figures_add_traces(json_t *figures, const dataset *results) {
+void charts_add_traces(json_t *charts, const dataset *results) {
     json_auto_t *traces = described_traces(results);
-    add_histogram(figures, traces, "pool_sizes",
+    add_histogram(charts, traces, "pool_sizes",
                   (chart){
                       .name = "trace-pool-sizes",
                       .kind = CHART_BARS,
@@ -73,7 +69,7 @@ void figures_add_traces(json_t *figures, const dataset *results) {
                       .place_label = "autoreleases",
                       .value_label = "share of pools (%)",
                   });
-    add_histogram(figures, traces, "depths",
+    add_histogram(charts, traces, "depths",
                   (chart){
                       .name = "trace-depths",
                       .kind = CHART_BARS,
@@ -82,7 +78,7 @@ void figures_add_traces(json_t *figures, const dataset *results) {
                       .place_label = "depth",
                       .value_label = "share of pools (%)",
                   });
-    add_histogram(figures, traces, "repeat_distances",
+    add_histogram(charts, traces, "repeat_distances",
                   (chart){
                       .name = "trace-repeat-distances",
                       .kind = CHART_BARS,
@@ -91,5 +87,5 @@ void figures_add_traces(json_t *figures, const dataset *results) {
                       .place_label = "autoreleases since the last",
                       .value_label = "share of repeats (%)",
                   });
-    add_coalescing(figures, traces);
+    add_coalescing(charts, traces);
 }

@@ -1,131 +1,115 @@
 #include "harness/report/export.h"
 
+#include "harness/report/wording.h"
 #include "harness/results/cell.h"
 
 #include <math.h>
 
+static void set_text(json_t *record, const char *name, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text ?: "", -1);
+    json_object_set_new(record, name, json_string(valid));
+}
+
+static void set_number(json_t *record, const char *name, double number) {
+    bool whole = number == rint(number) && fabs(number) < 0x1p53;
+    json_object_set_new(record, name,
+                        whole ? json_integer((json_int_t)number) : json_real(number) ?: json_null());
+}
+
+static void print_csv_line(json_t *record, bool names, FILE *out) {
+    g_autoptr(GString) line = g_string_new(NULL);
+    const char *name;
+    json_t *value;
+    json_object_foreach (record, name, value) {
+        g_string_append_c(line, ',');
+        if (names || json_is_string(value))
+            cell_append_text(line, names ? name : json_string_value(value));
+        else if (json_is_number(value))
+            cell_append_number(line, json_number_value(value));
+    }
+    fprintf(out, "%s\n", line->str + 1);
+}
+
 /* Records are printed as they are made: a large comparison would not fit in memory as a tree. */
-typedef struct {
-    export_format format;
-    FILE *out;
-    size_t records;
-    GString *header, *line;
-} exporter;
-
-static exporter start_export(export_format format, FILE *out) {
-    return (exporter){format, out, 0, g_string_new(NULL), g_string_new(NULL)};
-}
-
-static void start_field(exporter *self, const char *name) {
-    if (self->records == 0)
-        g_string_append_printf(self->header, ",%s", name);
-    g_string_append_c(self->line, ',');
-    if (self->format == EXPORT_JSON)
-        g_string_append(g_string_append(g_string_append(self->line, " \""), name), "\": ");
-}
-
-static int append_json(const char *text, size_t length, void *line) {
-    g_string_append_len(line, text, (gssize)length);
-    return 0;
-}
-
-static void add_text(exporter *self, const char *name, const char *text) {
-    start_field(self, name);
-    if (self->format == EXPORT_CSV) {
-        cell_append_text(self->line, text);
+static void print_record(json_t *record, guint index, guint count, export_format format,
+                         FILE *out) {
+    if (format == EXPORT_JSON) {
+        fputs(index == 0 ? "[\n" : ",\n", out);
+        json_dumpf(record, out, JSON_REAL_PRECISION(9));
+        fputs(index + 1 == count ? "\n]\n" : "", out);
         return;
     }
-    json_auto_t *value = json_string_nocheck(text);
-    json_dump_callback(value, append_json, self->line, JSON_ENCODE_ANY);
+    if (index == 0)
+        print_csv_line(record, true, out);
+    print_csv_line(record, false, out);
 }
 
-static void add_number(exporter *self, const char *name, double number) {
-    start_field(self, name);
-    cell_append_number(self->line, number);
-    if (self->format == EXPORT_JSON && !isfinite(number))
-        g_string_append(self->line, "null");
+static json_t *record_for(const contender *subject) {
+    json_t *record = json_object();
+    for (axis each = 0; each < AXIS_COUNT; each++)
+        if (axes[each].kind < VALUE_WHOLE)
+            set_text(record, axes[each].name, subject->setup.of[each]);
+        else
+            set_number(record, axes[each].name,
+                       subject->setup.of[each] ? setup_number(&subject->setup, each) : NAN);
+    set_text(record, axes[AXIS_IMPL].name, subject->name);
+    set_text(record, "compiler", subject->compiler);
+    return record;
 }
 
-static void end_record(exporter *self) {
-    bool first = self->records++ == 0;
-    if (self->format == EXPORT_JSON)
-        fprintf(self->out, "%s\n{%s}", first ? "[" : ",", self->line->str + 2);
-    else if (first)
-        fprintf(self->out, "%s\n%s\n", self->header->str + 1, self->line->str + 1);
-    else
-        fprintf(self->out, "%s\n", self->line->str + 1);
-    g_string_truncate(self->line, 0);
+static void set_verdict(json_t *record, estimate speedup, verdict outcome, const char *reason) {
+    set_number(record, "speedup", speedup.value);
+    set_number(record, "low", speedup.low);
+    set_number(record, "high", speedup.high);
+    set_text(record, "verdict", verdict_names[outcome]);
+    set_text(record, "reason", reason);
 }
 
-static void end_export(exporter *self) {
-    if (self->format == EXPORT_JSON)
-        fputs("\n]\n", self->out);
-    g_string_free(self->header, TRUE);
-    g_string_free(self->line, TRUE);
-}
-
-static void add_identity(exporter *self, const contender *subject) {
-    add_text(self, "workload", subject->scenario->workload);
-    add_text(self, "params", subject->scenario->params);
-    add_text(self, "counting", subject->scenario->counting);
-    add_text(self, "allocator", subject->scenario->allocator);
-    add_number(self, "threads", subject->scenario->threads);
-    add_text(self, "host", subject->scenario->host);
-    add_text(self, "impl", subject->impl);
-    add_text(self, "binding", subject->binding);
-}
-
-static void add_judgement(exporter *self, estimate speedup, verdict outcome, const char *reason) {
-    add_number(self, "speedup", speedup.value);
-    add_number(self, "low", speedup.low);
-    add_number(self, "high", speedup.high);
-    add_text(self, "verdict", verdict_names[outcome]);
-    add_text(self, "reason", reason);
-}
-
-static void add_contender(exporter *self, const comparison *compared, const contender *subject) {
-    const contender *baseline = subject->scenario->baseline;
-    g_autofree char *reason = reason_of(compared, subject);
-    g_autofree char *shares =
-        g_utf8_make_valid(subject->typical ? subject->typical->thread_shares : "", -1);
-    add_identity(self, subject);
-    add_text(self, "baseline", compared->baseline);
-    add_text(self, "baseline_binding", baseline ? baseline->binding : "");
-    add_judgement(self, subject->speedup, verdict_of(subject), reason);
-    add_number(self, "rounds", subject->samples->len);
-    add_number(self, "pairs", subject->pairs);
-    add_number(self, "failed", subject->failures);
-    for (figure which = 0; which < FIGURE_COUNT; which++)
-        add_number(self, figure_name(which), sample_figure(subject->typical, which));
-    add_text(self, "thread_shares", shares);
-    end_record(self);
+static json_t *describe_contender(const comparison *self, const contender *subject) {
+    const contender *baseline = subject->baseline;
+    json_t *record = record_for(subject);
+    g_autofree char *reason = word_reason_in_full(self, subject);
+    set_text(record, "baseline", baseline ? baseline->name : self->baseline);
+    set_text(record, "baseline_binding", baseline ? baseline->setup.of[AXIS_BINDING] : "");
+    set_verdict(record, subject->speedup, verdict_of(subject), reason);
+    set_number(record, "rounds", subject->samples->len);
+    set_number(record, "pairs", subject->pairs);
+    set_number(record, "failed", subject->failures);
+    for (metric each = 0; each < metric_count; each++) {
+        g_autofree char *name = g_strconcat(
+            metrics[each].name, metrics[each].flags & METRIC_TOTAL ? "_per_op" : "", NULL);
+        if (!(metrics[each].flags & METRIC_NO_MEDIAN))
+            set_number(record, name, median_of(subject, each));
+    }
+    set_text(record, "thread_shares", subject->medians ? subject->medians->thread_shares : "");
+    return record;
 }
 
 void export_comparison(const comparison *self, export_format format, FILE *out) {
-    exporter output = start_export(format, out);
-    for (guint i = 0; i < self->results->scenarios->len; i++) {
-        const GPtrArray *contenders = ((scenario *)self->results->scenarios->pdata[i])->contenders;
-        for (guint j = 0; j < contenders->len; j++)
-            add_contender(&output, self, contenders->pdata[j]);
+    const GPtrArray *contenders = self->results->contenders;
+    for (guint i = 0; i < contenders->len; i++) {
+        json_auto_t *record = describe_contender(self, contenders->pdata[i]);
+        print_record(record, i, contenders->len, format, out);
     }
-    end_export(&output);
 }
 
 void export_gate(const gate *self, export_format format, FILE *out) {
-    exporter output = start_export(format, out);
+    const metric_info *compared = &metrics[self->metric];
+    const char *unit = compared->flags & METRIC_TOTAL ? "_per_op" : "";
+    g_autofree char *old_name = g_strconcat("old_", compared->name, unit, NULL);
+    g_autofree char *new_name = g_strconcat("new_", compared->name, unit, NULL);
     for (guint i = 0; i < self->changes->len; i++) {
         const change *each = &g_array_index(self->changes, change, i);
         estimate growth = each->growth;
-        add_identity(&output, change_subject(each));
-        add_text(&output, "baseline", each->before ? each->before->impl : "");
-        add_judgement(&output, (estimate){exp(-growth.value), exp(-growth.high), exp(-growth.low)},
-                      each->verdict, each->reason);
-        add_number(&output, "old_ns_per_op", cost_of(each->before));
-        add_number(&output, "new_ns_per_op", cost_of(each->after));
-        add_number(&output, "drift_percent", 100 * expm1(each->drift));
-        add_number(&output, "change_percent", 100 * expm1(growth.value));
-        add_number(&output, "regression", each->regressed);
-        end_record(&output);
+        json_auto_t *record = record_for(change_subject(each));
+        set_text(record, "baseline", each->before ? each->before->name : "");
+        set_verdict(record, (estimate){exp(-growth.value), exp(-growth.high), exp(-growth.low)},
+                    each->verdict, word_reason(each->reason));
+        set_number(record, old_name, median_of(each->before, self->metric));
+        set_number(record, new_name, median_of(each->after, self->metric));
+        set_number(record, "drift_percent", 100 * expm1(each->drift));
+        set_number(record, "change_percent", 100 * expm1(growth.value));
+        set_number(record, "regression", each->regressed);
+        print_record(record, i, self->changes->len, format, out);
     }
-    end_export(&output);
 }

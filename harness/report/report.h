@@ -13,5 +13,4 @@ size_t report_write(const comparison *self, const char *folder);
 #define REPORT_SIGNATURE "<!DOCTYPE html>\n<meta name=generator content=poolbench>\n"
 
 /* The page, with the figures' SVG files read from `folder`. */
-void report_print_page(const comparison *self, const json_t *figures, const char *folder,
-                       FILE *out);
+void report_print_page(const comparison *self, const json_t *charts, const char *folder, FILE *out);

@@ -1,7 +1,7 @@
 #include "harness/report/report.h"
 #include "harness/report/summary.h"
-#include "harness/results/details.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 static const char head[] = REPORT_SIGNATURE
     "<meta charset=utf-8>\n"
@@ -30,20 +30,20 @@ static const char head[] = REPORT_SIGNATURE
     "<a href=#runs>Machine and command</a></nav>\n";
 
 static const char method[] =
-    "<p>A speedup is the median ratio of costs over rounds in which both sides ran back to back; "
+    "<p>A speedup is the median ratio of costs over rounds in which both sides ran; "
     "above 1 is faster than the baseline. The intervals hold all together 95 times in 100. One "
     "operation is one autorelease with its release.</p>\n";
 
 /* As an image, an SVG file keeps its identifiers to itself and can run nothing. */
-static void print_figure(const json_t *figure, const char *folder, FILE *out) {
-    g_autofree char *path = g_strdup_printf("%s/%s.svg", folder, details_text(figure, "name"));
+static void print_chart(const json_t *chart, const char *folder, FILE *out) {
+    g_autofree char *path = g_strdup_printf("%s/%s.svg", folder, member_text(chart, "name"));
     g_autofree char *svg = NULL;
     gsize length;
     GError *error = NULL;
     if (!g_file_get_contents(path, &svg, &length, &error))
         refuse("%s", error->message);
     g_autofree char *encoded = g_base64_encode((guchar *)svg, length);
-    g_autofree char *title = g_markup_escape_text(details_text(figure, "title"), -1);
+    g_autofree char *title = g_markup_escape_text(member_text(chart, "title"), -1);
     fprintf(out, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n", title, encoded);
 }
 
@@ -58,7 +58,7 @@ static void add_fact(table *facts, const char *name, const json_t *value) {
 }
 
 static void print_run(const json_t *details, FILE *out) {
-    g_autoptr(table) facts = table_new("Run %s", details_text(details, "run"));
+    g_autoptr(table) facts = table_new("Run %s", member_text(details, "run"));
     table_add_column(facts, "", false);
     table_add_column(facts, "", false);
     add_fact(facts, "command", json_object_get(details, "command"));
@@ -74,15 +74,15 @@ static void print_run(const json_t *details, FILE *out) {
     table_print(facts, STYLE_HTML, out);
 }
 
-void report_print_page(const comparison *self, const json_t *figures, const char *folder,
+void report_print_page(const comparison *self, const json_t *charts, const char *folder,
                        FILE *out) {
     fprintf(out, "%s<h2 id=summary>Summary</h2>\n%s", head, method);
     summary_print_notes(self, STYLE_HTML, out);
     summary_print_overview(self, STYLE_HTML, out);
 
     fputs("<h2 id=figures>Figures</h2>\n", out);
-    for (size_t i = 0; i < json_array_size(figures); i++)
-        print_figure(json_array_get(figures, i), folder, out);
+    for (size_t i = 0; i < json_array_size(charts); i++)
+        print_chart(json_array_get(charts, i), folder, out);
 
     fputs("<h2 id=tables>Tables</h2>\n", out);
     summary_print_ranking(self, STYLE_HTML, out);

@@ -3,71 +3,39 @@
 
 #include <math.h>
 
-typedef struct {
-    const char *heading;
-    char *(*word)(double);
-    figure figure;
-    bool calls_for_row; /* the others are shown only beside such a figure */
-} cost_column;
-
-static const cost_column pauses[] = {
-    {"fill ns/op", word_number, FIGURE_FILL, true},
-    {"drain ns/op", word_number, FIGURE_DRAIN, true},
-    {"pause p50", word_duration, FIGURE_PAUSE_P50, true},
-    {"p99", word_duration, FIGURE_PAUSE_P99, true},
-    {"p99.9", word_duration, FIGURE_PAUSE_P999, true},
-    {"max", word_duration, FIGURE_PAUSE_MAX, true},
-    {0},
-};
-
-static const cost_column memory[] = {
-    {"entries", word_count, FIGURE_PEAK_ENTRIES, true},
-    {"pool peak", word_bytes, FIGURE_PEAK_BYTES, true},
-    {"pool kept", word_bytes, FIGURE_KEPT_BYTES, true},
-    {"heap peak", word_bytes, FIGURE_HEAP_BYTES, true},
-    {"faults/Mop", word_per_million, FIGURE_PAGE_FAULTS, false},
-    {"switches/Mop", word_per_million, FIGURE_CONTEXT_SWITCHES, false},
-    {0},
-};
-
-static const cost_column counters[] = {
-    {"cycles", word_number, FIGURE_CYCLES, true},
-    {"instructions", word_number, FIGURE_INSTRUCTIONS, true},
-    {"cache misses", word_number, FIGURE_CACHE_MISSES, true},
-    {"branch misses", word_number, FIGURE_BRANCH_MISSES, true},
-    {0},
-};
-
-static void add_contender(table *costs, const cost_column *columns, const contender *subject) {
+static void add_contender(table *costs, const char *title, const contender *subject) {
     bool wanted = false;
-    for (const cost_column *column = columns; column->heading; column++)
-        wanted |= column->calls_for_row && !isnan(sample_figure(subject->typical, column->figure));
+    for (metric each = 0; each < metric_count; each++)
+        wanted |= metrics[each].table == title && !(metrics[each].flags & METRIC_ASIDE) &&
+                  !isnan(median_of(subject, each));
     if (!wanted)
         return;
-    table_take(costs, g_strconcat(subject->impl, is_floor(subject->impl) ? " (floor)" : "", NULL));
-    table_add(costs, subject->binding);
-    for (const cost_column *column = columns; column->heading; column++)
-        table_take(costs, column->word(sample_figure(subject->typical, column->figure)));
+    table_take(costs, word_name(subject));
+    table_add(costs, subject->setup.of[AXIS_BINDING]);
+    for (metric each = 0; each < metric_count; each++)
+        if (metrics[each].table == title)
+            table_take(costs, word_in_unit(median_of(subject, each), metrics[each].unit));
 }
 
-static void print_costs(const dataset *results, const char *title, const cost_column *columns,
-                        table_style style, FILE *out) {
+static void print_costs(const dataset *results, const char *title, table_style style, FILE *out) {
     g_autoptr(table) costs = table_new("%s", title);
     table_add_column(costs, "pool", false);
     table_add_column(costs, "binding", false);
-    for (const cost_column *column = columns; column->heading; column++)
-        table_add_column(costs, column->heading, true);
+    for (metric each = 0; each < metric_count; each++)
+        if (metrics[each].table == title)
+            table_add_column(costs, metrics[each].heading, true);
     for (guint i = 0; i < results->scenarios->len; i++) {
         const scenario *each = results->scenarios->pdata[i];
-        table_take_group(costs, word_scenario(each, results->varying));
+        table_take_group(costs, setup_describe(&each->setup, results->varying));
         for (guint j = 0; j < each->contenders->len; j++)
-            add_contender(costs, columns, each->contenders->pdata[j]);
+            add_contender(costs, title, each->contenders->pdata[j]);
     }
     table_print(costs, style, out);
 }
 
 void summary_print_costs(const comparison *self, table_style style, FILE *out) {
-    print_costs(self->results, "Hardware events per operation", counters, style, out);
-    print_costs(self->results, "Memory", memory, style, out);
-    print_costs(self->results, "Fill, drain and the pause of a pop", pauses, style, out);
+    g_autoptr(GHashTable) printed = g_hash_table_new(NULL, NULL);
+    for (metric each = metric_count; each-- > 0;)
+        if (metrics[each].table && g_hash_table_add(printed, (char *)metrics[each].table))
+            print_costs(self->results, metrics[each].table, style, out);
 }

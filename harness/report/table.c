@@ -20,6 +20,7 @@ table *table_new(const char *title_format, ...) {
                     .rows = g_array_new(FALSE, FALSE, sizeof(table_row)),
                     .cells = g_ptr_array_new(),
                     .notes = g_ptr_array_new(),
+                    .noted = g_hash_table_new(g_str_hash, g_str_equal),
                     .text = g_string_chunk_new(4096)};
     va_list arguments;
     va_start(arguments, title_format);
@@ -33,6 +34,7 @@ void table_free(table *self) {
     g_array_unref(self->rows);
     g_ptr_array_unref(self->cells);
     g_ptr_array_unref(self->notes);
+    g_hash_table_unref(self->noted);
     g_string_chunk_free(self->text);
     g_free(self);
 }
@@ -79,6 +81,8 @@ void table_take_group(table *self, char *text) {
 void table_note(table *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(self->notes, keep_formatted(self, format, arguments));
+    char *note = keep_formatted(self, format, arguments);
     va_end(arguments);
+    if (g_hash_table_add(self->noted, note))
+        g_ptr_array_add(self->notes, note);
 }

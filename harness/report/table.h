@@ -24,6 +24,7 @@ typedef struct {
     bool is_grid; /* if too wide for a terminal, its further columns may continue below */
     GArray *columns, *rows;
     GPtrArray *cells, *notes;
+    GHashTable *noted;
     const char *next_group;
     GStringChunk *text;
 } table;
@@ -41,7 +42,7 @@ void table_take(table *self, char *text);
 /* Heads the rows that follow, if any do. */
 void table_take_group(table *self, char *text);
 
-/* A line below the table. A table may have notes only. */
+/* A line below the table, unless it has that one already. A table may have notes only. */
 void table_note(table *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Prints nothing if there are neither rows nor notes. */

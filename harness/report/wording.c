@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SHARES_LISTED = 4 };
+enum { MAX_SHARES_LISTED = 4 };
 
 char *word_count(double count) {
     if (isnan(count))
@@ -26,14 +26,6 @@ char *word_ratio(double ratio) {
                                                  : word_number(ratio);
 }
 
-char *word_millions(double count) {
-    return word_number(count / 1e6);
-}
-
-char *word_per_million(double share) {
-    return word_number(share * 1e6);
-}
-
 static char *with_unit(double number, double step, const char *const *units, bool whole) {
     if (isnan(number))
         return g_strdup("");
@@ -43,46 +35,102 @@ static char *with_unit(double number, double step, const char *const *units, boo
     return g_strdup_printf("%s %s", digits, *units);
 }
 
-char *word_duration(double nanoseconds) {
-    return with_unit(nanoseconds, 1000, (const char *[]){"ns", "us", "ms", "s", NULL}, false);
-}
-
-char *word_bytes(double bytes) {
-    return with_unit(bytes, 1024, (const char *[]){"B", "KiB", "MiB", "GiB", NULL}, true);
+char *word_in_unit(double number, metric_unit unit) {
+    if (unit == UNIT_NANOSECONDS)
+        return with_unit(number, 1000, (const char *[]){"ns", "us", "ms", "s", NULL}, false);
+    if (unit == UNIT_BYTES)
+        return with_unit(number, 1024, (const char *[]){"B", "KiB", "MiB", "GiB", NULL}, true);
+    return unit == UNIT_COUNT ? word_count(number)
+                              : word_number(unit == UNIT_PER_MILLION ? number * 1e6 : number);
 }
 
 char *word_shares(const char *thread_shares) {
     g_auto(GStrv) shares = g_strsplit(thread_shares, " ", -1);
     GString *text = g_string_new(NULL);
-    double least = INFINITY, most = 0;
+    double min = INFINITY, max = 0;
     for (char **each = shares; *each; each++) {
         double percent = 100 * g_ascii_strtod(g_strdelimit(*each, ",", '.'), NULL);
         g_string_append_printf(text, "%s%.0f%%", text->len ? " " : "", percent);
-        least = fmin(least, percent);
-        most = fmax(most, percent);
+        min = fmin(min, percent);
+        max = fmax(max, percent);
     }
-    if (g_strv_length(shares) > MOST_SHARES_LISTED)
-        g_string_printf(text, "%.1f%% to %.1f%%", least, most);
+    if (g_strv_length(shares) > MAX_SHARES_LISTED)
+        g_string_printf(text, "%.1f%% to %.1f%%", min, max);
     return g_string_free(text, FALSE);
 }
 
-char *word_axes(const scenario *self, axes shown) {
-    GString *text = g_string_new(NULL);
-    if (shown & AXIS_COUNTING)
-        g_string_append_printf(text, ", %s", self->counting);
-    if (shown & AXIS_ALLOCATOR)
-        g_string_append_printf(text, ", %s", self->allocator);
-    if (shown & AXIS_THREADS)
-        g_string_append_printf(text, ", %d thread%s", self->threads, self->threads > 1 ? "s" : "");
-    if (shown & AXIS_HOST)
-        g_string_append_printf(text, ", on %s", self->host);
-    return g_string_free(g_string_erase(text, 0, text->len ? 2 : 0), FALSE);
+char *word_name(const contender *subject) {
+    return g_strconcat(subject->name, subject->is_floor ? " (floor)" : "", NULL);
 }
 
-char *word_scenario(const scenario *self, axes shown) {
-    g_autofree char *rest = word_axes(self, shown);
-    return g_strconcat(self->workload, *self->params ? " " : "", self->params, *rest ? ", " : "",
-                       rest, NULL);
+char *word_baseline(const comparison *self, const char *binding) {
+    const char *used = NULL;
+    bool several = false, crosses = false;
+    for (guint i = 0; i < self->results->contenders->len; i++) {
+        const contender *each = self->results->contenders->pdata[i];
+        const char *own = each->setup.of[AXIS_BINDING];
+        if (!each->baseline || (binding && own != binding))
+            continue;
+        several |= used && used != each->baseline->setup.of[AXIS_BINDING];
+        used = each->baseline->setup.of[AXIS_BINDING];
+        crosses |= used != own;
+    }
+    return g_strconcat(self->baseline_is_build ? "the same pool of " : "", self->baseline,
+                       !several  ? "/"
+                       : crosses ? ""
+                                 : " in the same binding",
+                       several ? NULL : used, NULL);
+}
+
+char *word_common_axes(const dataset *results) {
+    setup common = *(setup *)results->scenarios->pdata[0];
+    for (axis each = 0; each < AXIS_COUNT; each++)
+        if (!(axes[each].flags & AXIS_REQUIRED) &&
+            !g_strcmp0(common.of[each], axes[each].default_value))
+            common.of[each] = NULL;
+    g_autofree char *text = setup_describe_axes(&common, ~results->varying);
+    return *text ? g_strdup_printf(" (%s)", text) : g_strdup("");
+}
+
+const char *const verdict_names[] = {"inconclusive", "faster", "slower"};
+
+const char *word_reason(verdict_reason reason) {
+    static const char *const reasons[REASON_COUNT] = {
+        [REASON_NONE] = "",
+        [REASON_INCLUDES_ONE] = "the interval includes 1",
+        [REASON_TOO_FEW_ROUNDS] = "too few rounds",
+        [REASON_FAILED] = "failed",
+        [REASON_FLOOR] = "the floor, not a pool",
+        [REASON_IS_BASELINE] = "the baseline",
+        [REASON_NO_BASELINE] = "the baseline was not measured here",
+        [REASON_NO_BASELINE_IN_BINDING] = "no baseline in this binding",
+        [REASON_BASELINE_FAILED] = "the baseline failed",
+        [REASON_NO_SHARED_ROUND] = "no round shared with the baseline",
+        [REASON_ONLY_OLD] = "only in the old run",
+        [REASON_ONLY_NEW] = "only in the new run",
+        [REASON_FAILED_OLD] = "failed in the old run",
+        [REASON_FAILED_NEW] = "failed in the new run",
+        [REASON_DRIFT] = "drift may explain it",
+        [REASON_TOO_MUCH_DRIFT] = "too much drift",
+    };
+    return reasons[reason];
+}
+
+char *word_reason_in_full(const comparison *self, const contender *subject) {
+    verdict_reason reason = reason_of(self, subject);
+    if (reason == REASON_TOO_FEW_ROUNDS)
+        return g_strdup_printf("%s: %d of %d", word_reason(reason), subject->pairs,
+                               rounds_needed(self->count));
+    if (reason != REASON_FAILED)
+        return g_strdup(word_reason(reason));
+    bool says_so = g_str_has_prefix(subject->failure, word_reason(reason));
+    return g_strconcat(says_so ? "" : "failed: ", subject->failure, NULL);
+}
+
+const char *word_verdict(verdict outcome, verdict_reason reason) {
+    if (reason == REASON_TOO_FEW_ROUNDS)
+        return "inconclusive, too few rounds";
+    return reason <= REASON_INCLUDES_ONE ? verdict_names[outcome] : word_reason(reason);
 }
 
 char *word_printable(const char *text) {
@@ -94,10 +142,10 @@ char *word_printable(const char *text) {
 }
 
 char *word_speedup(const contender *subject) {
-    if (!subject->typical)
+    if (!subject->medians)
         return g_strdup("failed");
     bool unsure = !(subject->speedup.low > 1 || subject->speedup.high < 1) &&
-                  subject != subject->scenario->baseline && subject->pairs > 0;
+                  subject != subject->baseline && subject->pairs > 0;
     g_autofree char *speedup = word_number(subject->speedup.value);
     return g_strconcat(unsure ? "~" : "", speedup, NULL);
 }

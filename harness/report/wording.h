@@ -1,7 +1,8 @@
-/* How numbers and scenarios are put for people. Free each text. A NAN gives empty text. */
+/* How numbers and verdicts are put for people. Free each text that is not const. A NAN gives empty
+ * text. */
 #pragma once
 
-#include "harness/analysis/dataset.h"
+#include "harness/analysis/comparison.h"
 
 /* Three significant digits: 0.00123, 4.50, 12,300. */
 char *word_number(double number);
@@ -13,19 +14,26 @@ char *word_ratio(double ratio);
 char *word_speedup(const contender *subject);
 
 char *word_count(double count);
-char *word_millions(double count);
-char *word_per_million(double share);
-char *word_duration(double nanoseconds);
-char *word_bytes(double bytes);
+char *word_in_unit(double number, metric_unit unit);
 
 /* "52% 48%", or the range if there are many threads. */
 char *word_shares(const char *thread_shares);
 
-/* "plain, jemalloc, 2 threads", as far as `shown`. */
-char *word_axes(const scenario *self, axes shown);
+/* "flat", or "none (floor)". */
+char *word_name(const contender *subject);
 
-/* "fill size=256, plain, jemalloc, 2 threads". */
-char *word_scenario(const scenario *self, axes shown);
+/* What speedups are over, for rows of one binding, or of all if that is null. */
+char *word_baseline(const comparison *self, const char *binding);
+
+/* " (plain, jemalloc)": what all the scenarios have in common. */
+char *word_common_axes(const dataset *results);
+
+extern const char *const verdict_names[];
+const char *word_reason(verdict_reason reason);
+char *word_reason_in_full(const comparison *self, const contender *subject);
+
+/* For a table: the verdict, or why there is none. */
+const char *word_verdict(verdict outcome, verdict_reason reason);
 
 /* A copy of anyone's text with nothing in it that steers a terminal or breaks a line. */
 char *word_printable(const char *text);

@@ -53,22 +53,6 @@ char cell_decimal_mark(const char *cell) {
     return may_group && !first[4] ? 0 : *first;
 }
 
-/* Nearly every cell is a few digits and a mark. One division reads those exactly, several times
- * faster than strtod, which matters at twenty million cells. */
-static bool short_decimal(const char *cell, char decimal_mark, double *number) {
-    guint64 digits = 0, scale = 1;
-    const char *at = cell;
-    for (; *at >= '0' && *at <= '9'; at++)
-        digits = digits * 10 + (*at - '0');
-    if (at > cell && *at == decimal_mark)
-        for (at++; *at >= '0' && *at <= '9'; at++, scale *= 10)
-            digits = digits * 10 + (*at - '0');
-    if (*at || at - cell > 15)
-        return false;
-    *number = at > cell ? (double)digits / (double)scale : NAN;
-    return true;
-}
-
 static size_t separator_length(const char *text, char decimal_mark) {
     const char *separators[] = {decimal_mark == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F", "’"};
     for (size_t i = 0; i < G_N_ELEMENTS(separators); i++)
@@ -78,15 +62,18 @@ static size_t separator_length(const char *text, char decimal_mark) {
 }
 
 bool cell_number(const char *cell, char decimal_mark, double *number) {
-    if (short_decimal(cell, decimal_mark, number))
+    *number = NAN;
+    if (!*cell)
         return true;
     char plain[G_ASCII_DTOSTR_BUF_SIZE], *out = plain;
     bool may_group = *cell != '0' && strspn(cell, DIGITS) <= 3;
     for (const char *at = cell; *at; at++) {
-        size_t separator = separator_length(at, decimal_mark);
-        if (separator && may_group && at > cell && is_group(at + separator))
+        size_t separator =
+            may_group && !g_ascii_isdigit(*at) ? separator_length(at, decimal_mark) : 0;
+        if (separator && at > cell && is_group(at + separator))
             at += separator;
-        if (out == plain + sizeof plain - 1 || (*at != decimal_mark && !strchr(DIGITS "eE+-", *at)))
+        if (out == plain + sizeof plain - 1 ||
+            !(g_ascii_isdigit(*at) || *at == decimal_mark || strchr("eE+-", *at)))
             return false;
         may_group &= g_ascii_isdigit(*at);
         *out++ = *at == decimal_mark ? '.' : *at;

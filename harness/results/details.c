@@ -1,7 +1,9 @@
 #include "harness/results/details.h"
 
+#include "harness/results/format_1.h"
 #include "harness/support/message.h"
 #include "harness/support/text.h"
+#include "harness/support/values.h"
 
 #include <string.h>
 
@@ -21,10 +23,17 @@ json_t *details_read(const char *results_path) {
     json_t *details = json_loads(text, 0, &error);
     if (!details)
         say("%s:%d: %s; going on without the run's details", path, error.line, error.text);
+    if (member_number(details, "format") <= 1)
+        format_1_upgrade_details(details);
     return details;
 }
 
-const char *details_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
+void details_write(const char *results_path, const json_t *details) {
+    g_autofree char *path = details_path(results_path);
+    g_autofree char *text = json_dumps(details, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    GError *error = NULL;
+    if (!g_file_set_contents_full(
+            path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+            0666, &error))
+        refuse("%s", error->message);
 }

@@ -4,7 +4,6 @@
 #include "harness/support/text.h"
 
 #include <csv.h>
-#include <errno.h>
 #include <string.h>
 
 enum {
@@ -32,8 +31,8 @@ typedef struct {
 static int column_named(const char *cell) {
     g_autofree char *name = g_strdelimit(g_strdup(cell), "\"", ' ');
     g_strdelimit(g_strstrip(name), " -", '_');
-    for (int i = 0; i < RESULT_COLUMNS; i++)
-        if (g_ascii_strcasecmp(name, result_columns[i].name) == 0)
+    for (int i = 0; result_columns()[i].name; i++)
+        if (g_ascii_strcasecmp(name, result_columns()[i].name) == 0)
             return i;
     return -1;
 }
@@ -62,26 +61,27 @@ static GArray *header_columns(const char *line, char separator) {
 }
 
 static void check_columns(splitter *self) {
-    bool seen[RESULT_COLUMNS] = {0};
+    bool seen[MAX_COLUMNS] = {0};
     for (guint i = 0; i < self->columns->len; i++) {
         int column = g_array_index(self->columns, int, i);
         if (column < 0)
             continue;
         if (seen[column])
             refuse("%s:%ld: two columns are named '%s'; rename or remove one", self->record.path,
-                   self->line, result_columns[column].name);
+                   self->line, result_columns()[column].name);
         seen[column] = true;
-        if (column < RESULT_REQUIRED_COLUMNS)
+        if (result_columns()[column].required)
             self->required_cells = i + 1;
     }
-    for (int i = 0; i < RESULT_REQUIRED_COLUMNS; i++)
-        if (!seen[i])
+    for (int i = 0; result_columns()[i].name; i++)
+        if (result_columns()[i].required && !seen[i])
             refuse("%s:%ld: the header has no column '%s'", self->record.path, self->line,
-                   result_columns[i].name);
+                   result_columns()[i].name);
 }
 
 G_NORETURN static void refuse_to_resume(const char *path) {
-    refuse("cannot resume %s: another program has changed its columns, separators or encoding. "
+    refuse("cannot resume %s: it is from another release, or another program has changed its "
+           "columns, separators or encoding. "
            "'poolbench compare' still reads it; measure the rest into a new file.",
            path);
 }
@@ -109,7 +109,7 @@ static bool take_header(splitter *self, const char *line) {
 
 static void clear_record(splitter *self) {
     self->text[0] = 0;
-    for (int i = 0; i < RESULT_COLUMNS; i++)
+    for (int i = 0; i < MAX_COLUMNS; i++)
         self->record.cells[i] = self->text;
     self->used = 1;
     self->cells = self->filled = self->last_filled = 0;
@@ -156,7 +156,7 @@ static void take_line(splitter *self, const char *line) {
     if (!self->in_record) {
         line = text_skip_mark(line);
         /* Rows start with their format, so most are spared the search for column names. */
-        bool is_row = self->columns && line[0] == '1' && line[1] == self->record.separator;
+        bool is_row = self->columns && g_ascii_isdigit(*line) && line[1] == self->record.separator;
         if (!*line || (!is_row && take_header(self, line)) || !self->columns)
             return;
         self->record.line = self->line;
@@ -186,11 +186,12 @@ static char *take_lines(splitter *self, char *line, const char *block_end, off_t
     }
 }
 
-static off_t take_file(splitter *self, FILE *file) {
+static off_t take_file(splitter *self, GInputStream *file) {
     g_autofree char *block = g_malloc(LONGEST_RECORD + 1);
     off_t offset = 0, whole_length = 0;
     size_t kept = 0;
-    for (size_t count; (count = fread(block + kept, 1, LONGEST_RECORD - kept, file));) {
+    for (size_t count;
+         (count = text_read_some(file, block + kept, LONGEST_RECORD - kept, self->record.path));) {
         char *end = block + kept + count;
         *end = 0;
         char *rest = take_lines(self, block, end, &offset, &whole_length);
@@ -199,8 +200,6 @@ static off_t take_file(splitter *self, FILE *file) {
         if (kept == LONGEST_RECORD)
             refuse("%s:%ld: the line is longer than 1 MiB", self->record.path, self->line + 1);
     }
-    if (ferror(file))
-        refuse("cannot read %s: %s", self->record.path, g_strerror(errno));
     block[kept] = 0;
     self->at_torn_end = !strchr(block, '\r') || self->to_resume;
     take_line(self, g_strdelimit(block, "\r", 0));
@@ -213,8 +212,8 @@ off_t records_read(const char *path, bool to_resume, record_visitor *visit, void
         .record.path = path, .visit = visit, .data = data, .to_resume = to_resume, .text = text};
     clear_record(&self);
     csv_init(&self.parser, CSV_APPEND_NULL | CSV_REPALL_NL);
-    FILE *file = text_open(path);
-    if (to_resume && fileno(file) < 0) /* converted in memory: our rows would not match it */
+    g_autoptr(GInputStream) file = text_open(path);
+    if (to_resume && G_IS_CONVERTER_INPUT_STREAM(file))
         refuse_to_resume(path);
 
     off_t whole_length = take_file(&self, file);
@@ -225,7 +224,6 @@ off_t records_read(const char *path, bool to_resume, record_visitor *visit, void
         refuse("%s:%ld: a quotation mark is never closed", path, self.record.line);
     if (self.in_record)
         say("%s:%ld: dropping the unfinished last line", path, self.record.line);
-    fclose(file);
     csv_free(&self.parser);
     g_array_unref(self.columns);
     return whole_length;

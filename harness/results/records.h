@@ -11,7 +11,7 @@ typedef struct {
     long line;
     char separator;
     bool follows_header;
-    char *cells[RESULT_COLUMNS]; /* in the order of result_columns; empty where the file has none */
+    char *cells[MAX_COLUMNS]; /* in the order of result_columns; empty where the file has none */
 } record;
 
 typedef void record_visitor(const record *record, void *data);

@@ -12,8 +12,7 @@
 struct result_writer {
     char *path;
     int file;
-    off_t length;          /* of the whole lines */
-    result_reader *reader; /* owns the text of resumed rows */
+    off_t length; /* of the whole lines */
 };
 
 static result_writer *open_locked(const char *path, int flags) {
@@ -29,7 +28,7 @@ static result_writer *open_locked(const char *path, int flags) {
     signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an error like a full disk */
 
     result_writer *writer = g_new(result_writer, 1);
-    *writer = (result_writer){g_strdup(path), file, 0, result_reader_new()};
+    *writer = (result_writer){g_strdup(path), file, 0};
     return writer;
 }
 
@@ -75,7 +74,7 @@ result_writer *result_writer_resume(const char *path, result_visitor *visit, voi
     result_writer *writer = open_locked(path, 0);
     off_t size = lseek(writer->file, 0, SEEK_END);
     if (size != 0)
-        writer->length = result_reader_read_to_resume(writer->reader, path, visit, data);
+        writer->length = results_read_to_resume(path, visit, data);
     if (writer->length < size && !cut_to_whole_lines(writer))
         exit(EXIT_BAD_INPUT);
     if (size == 0 && !append_header(writer))
@@ -85,17 +84,16 @@ result_writer *result_writer_resume(const char *path, result_visitor *visit, voi
 
 bool result_writer_append(result_writer *writer, const result_row *row) {
     g_autoptr(GString) line = g_string_new(NULL);
-    for (int i = 0; i < RESULT_COLUMNS; i++) {
-        const result_column *column = &result_columns[i];
-        if (i > 0)
+    for (const result_column *column = result_columns(); column->name; column++) {
+        if (line->len)
             g_string_append_c(line, ',');
-        if (!column_is_text(column)) {
+        if (!column_is_text(column) && column->axis == AXIS_COUNT) {
             cell_append_number(line, G_STRUCT_MEMBER(double, row, column->offset));
             continue;
         }
         g_autofree char *text =
-            g_utf8_make_valid(G_STRUCT_MEMBER(const char *, row, column->offset), -1);
-        if (column->kind == COLUMN_LIST)
+            g_utf8_make_valid(G_STRUCT_MEMBER(const char *, row, column->offset) ?: "", -1);
+        if (column->kind >= COLUMN_LIST)
             g_string_append(line, text);
         else
             cell_append_text(line, text);
@@ -105,7 +103,6 @@ bool result_writer_append(result_writer *writer, const result_row *row) {
 
 void result_writer_close(result_writer *writer) {
     close(writer->file);
-    result_reader_free(writer->reader);
     g_free(writer->path);
     g_free(writer);
 }

@@ -8,7 +8,7 @@ typedef struct result_writer result_writer;
 /* Refuses a path that exists or cannot be written. */
 result_writer *result_writer_create(const char *path);
 
-/* Visits each finished row, whose text lasts until the writer is closed, and drops a torn last
+/* Visits each finished row, and drops a torn last
  * line. Refuses, leaving it as it is, a file that is in use or was saved in another layout. */
 result_writer *result_writer_resume(const char *path, result_visitor *visit, void *data);
 

@@ -3,192 +3,173 @@
 #include "harness/results/details.h"
 #include "harness/run/machine.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 #include <errno.h>
 #include <math.h>
 
-static result_row row_for(const planned_scenario *where, const planned_contender *who, int round) {
+static result_row row_for(const planned_scenario *where, const planned_contender *who) {
     result_row row = result_row_blank();
-    row.host = g_get_host_name();
-    row.impl = who->pool->name;
-    row.binding = binding_names[who->binding];
-    row.workload = where->setup.workload->name;
-    row.params = where->params;
-    row.counting = counting_names[where->setup.counting];
-    row.allocator = allocator_names[where->setup.allocator];
-    row.threads = where->setup.threads;
-    row.round = round;
+    row.setup = who->setup;
+    row.in_scenario = in_scenario_text(&where->setup, setup_known(&who->pool->fixed));
+    row.compiler = member_text(who->pool->build->facts, "compiler");
+    row.role = who->pool->is_floor ? ROLE_FLOOR : ROLE_POOL;
     return row;
 }
 
-static char *key_of(const result_row *row) {
-    return g_strdup_printf("%s/%s in %s %s, %s, %s, %g threads, round %g", row->impl, row->binding,
-                           row->workload, row->params, row->counting, row->allocator, row->threads,
-                           row->round);
+static gboolean same_contender(const void *first, const void *second) {
+    const result_row *a = first, *b = second;
+    return setup_equal(&a->setup, &b->setup) && g_str_equal(a->in_scenario, b->in_scenario);
+}
+
+static guint hash_contender(const void *row) {
+    return setup_hash(&((const result_row *)row)->setup);
 }
 
 bool journal_has(const journal *self, const planned_scenario *where, const planned_contender *who,
                  int round) {
-    result_row row = row_for(where, who, round);
-    g_autofree char *key = key_of(&row);
-    return g_hash_table_contains(self->finished, key);
+    result_row row = row_for(where, who);
+    return g_hash_table_contains(g_hash_table_lookup(self->finished, &row), GINT_TO_POINTER(round));
 }
 
-bool journal_add(journal *self, const plan *plan, const planned_scenario *where,
-                 const planned_contender *who, int round, const child_result *sample) {
-    result_row row = row_for(where, who, round);
-    row.run = self->run;
-    row.seed = plan->seed;
-    row.status = sample->failure ?: RESULT_OK;
-    self->failures += sample->failure != NULL;
-    for (const result_column *column = result_columns; column != result_columns + RESULT_COLUMNS;
-         column++) {
-        const json_t *value = json_object_get(sample->reply, column->name);
-        void *field = (char *)&row + column->offset;
-        if (value && column_is_text(column))
-            *(const char **)field = json_string_value(value);
-        else if (value)
-            *(double *)field = json_number_value(value);
-    }
+bool journal_add(journal *self, const planned_scenario *where, const planned_contender *who,
+                 int round, const json_t *reply, const char *failure) {
+    result_row row = row_for(where, who);
+    row.run = member_text(self->details, "run");
+    row.round = round;
+    row.status = failure ?: RESULT_OK;
+    row.cpus = member_text(reply, "cpus");
+    row.thread_shares = member_text(reply, "thread_shares");
+    for (metric each = 0; each < metric_count; each++)
+        if (json_object_get(reply, metrics[each].name))
+            row.metrics[each] = member_number(reply, metrics[each].name);
+    row.metrics[metric_named("seed")] = self->plan->seed;
     return result_writer_append(self->writer, &row);
 }
 
-typedef struct {
-    journal *journal;
-    plan *plan;
-    GHashTable *planned; /* the first round's keys */
-} resumption;
+static G_NORETURN void refuse_row(const journal *self, const result_row *row) {
+    GHashTableIter planned;
+    result_row *each;
+    g_hash_table_iter_init(&planned, self->finished);
+    while (g_hash_table_iter_next(&planned, (void **)&each, NULL)) {
+        axis_set differences = setup_differences(&row->setup, &each->setup);
+        axis first = g_bit_nth_lsf(differences, -1);
+        if (differences && !(differences & ~axes_with(AXIS_CONDITION)))
+            refuse("cannot resume %s: its %s has changed, from %s to %s", self->path,
+                   axis_key(first), setup_text(&row->setup, first),
+                   setup_text(&each->setup, first));
+    }
+    refuse(
+        "cannot resume %s: it has %s on %s, which this command does not run. Use the command that "
+        "started it.",
+        self->path, row->setup.of[AXIS_IMPL], setup_describe(&row->setup, ~0U));
+}
 
 static void note_finished(const result_row *row, void *data) {
-    resumption *state = data;
-    journal *self = state->journal;
-    result_row first = *row;
-    first.round = 1;
-    g_autofree char *key = key_of(&first);
-    if (!g_hash_table_contains(state->planned, key))
-        refuse("cannot resume %s: it has %s, which this command does not run. Use the command that "
-               "started it.",
-               self->path, key);
-    if (g_ascii_strcasecmp(row->host, g_get_host_name()) != 0)
-        refuse("cannot resume %s: it was measured on %s, and this is %s", self->path, row->host,
-               g_get_host_name());
-    if (self->run && !g_str_equal(self->run, row->run))
+    journal *self = data;
+    GHashTable *rounds = g_hash_table_lookup(self->finished, row);
+    if (!rounds)
+        refuse_row(self, row);
+    g_hash_table_add(rounds, GINT_TO_POINTER((int)row->round));
+    if (!json_object_get(self->details, "run"))
+        json_object_set_new(self->details, "run", json_string(row->run));
+    if (!g_str_equal(member_text(self->details, "run"), row->run))
         refuse("cannot resume %s: it holds more than one run", self->path);
-    if (!self->run)
-        self->run = g_strdup(row->run);
-    if (!isnan(row->seed))
-        state->plan->seed = (uint32_t)row->seed;
-    self->failures += !g_str_equal(row->status, RESULT_OK);
-    g_hash_table_add(self->finished, key_of(row));
+    if (!isnan(row->metrics[metric_named("seed")]))
+        self->plan->seed = (uint32_t)row->metrics[metric_named("seed")];
 }
 
-static GHashTable *key_set_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-static void resume(journal *self, plan *plan) {
-    g_autoptr(GHashTable) planned = key_set_new();
+static GHashTable *planned_contenders(const plan *plan) {
+    GHashTable *planned = g_hash_table_new_full(hash_contender, same_contender, g_free,
+                                                (GDestroyNotify)g_hash_table_unref);
     for (guint i = 0; i < plan->scenarios->len; i++) {
         const planned_scenario *where = plan->scenarios->pdata[i];
         for (guint j = 0; j < where->contenders->len; j++) {
-            result_row row =
-                row_for(where, &g_array_index(where->contenders, planned_contender, j), 1);
-            g_hash_table_add(planned, key_of(&row));
+            result_row row = row_for(where, contender_at(where, j));
+            g_hash_table_insert(planned, g_memdup2(&row, sizeof row), g_hash_table_new(NULL, NULL));
         }
     }
-    self->writer =
-        result_writer_resume(self->path, note_finished, &(resumption){self, plan, planned});
+    return planned;
 }
 
-static char *command_line(const GPtrArray *arguments, uint32_t seed) {
-    GString *line = g_string_new("poolbench run");
-    for (guint i = 0; i < arguments->len; i++) {
-        g_autofree char *word = g_utf8_make_valid(arguments->pdata[i], -1);
-        bool bare = g_regex_match_simple("\\A[-A-Za-z0-9_.,/:=]+\\z", word, 0, 0);
-        g_autofree char *quoted = g_shell_quote(word);
-        g_string_append_printf(line, " %s", bare ? word : quoted);
+static void require_same_inputs(const journal *self) {
+    json_t *then = json_object_get(self->details, "inputs"), *digest;
+    const char *what;
+    json_object_foreach (then, what, digest)
+        if (!json_equal(digest, json_object_get(self->plan->catalog->inputs.digests, what)))
+            refuse("cannot resume %s: %s has changed since the run began. Put it back, or measure "
+                   "again into a new file.",
+                   self->path, what);
+}
+
+static json_t *command_line(json_t *options) {
+    g_autoptr(GString) line = g_string_new("poolbench run");
+    const char *name;
+    json_t *array;
+    json_object_foreach (options, name, array) {
+        g_auto(GStrv) values = bytes_list_from_json(array);
+        for (char **value = values; *value; value++) {
+            g_autofree char *word = g_utf8_make_valid(*value, -1), *quoted = g_shell_quote(word);
+            bool bare = g_regex_match_simple("\\A[-A-Za-z0-9_.,/:=]+\\z", word, 0, 0);
+            if (!g_str_equal(name, "suite"))
+                g_string_append_printf(line, " --%s", name);
+            g_string_append_printf(line, " %s", bare ? word : quoted);
+        }
     }
-    g_string_append_printf(line, " --seed %u", seed);
-    return g_string_free(line, FALSE);
+    return json_string(line->str);
 }
 
-static const char *value_of(const char *option, char **words, guint count) {
-    for (guint i = 1; i < count; i++)
-        if (g_str_equal(words[i - 1], option))
-            return words[i];
-    return "left at the default";
-}
-
-/* The rows do not say how they were pinned or for how long they ran, but the first command does. */
-static void require_same_method(const char *path, const json_t *earlier,
-                                const GPtrArray *arguments) {
-    static const char *const options[] = {"--pin", "--min-time"};
-    g_auto(GStrv) first = NULL;
-    if (!g_shell_parse_argv(details_text(earlier, "command"), NULL, &first, NULL))
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
-        const char *then = value_of(options[i], first, g_strv_length(first)),
-                   *now = value_of(options[i], (char **)arguments->pdata, arguments->len);
-        if (!g_str_equal(then, now))
-            refuse("cannot resume %s: its %s was %s, and this command's is %s. To repeat the first "
-                   "command, give only --out and --resume.",
-                   path, options[i], then, now);
-    }
-}
-
-static void write_details(const journal *self, const char *path, const plan *plan,
-                          const GPtrArray *arguments) {
+/* A resumed run keeps what it said of the start, and takes the options that extend it. */
+static void write_details(journal *self, json_t *options) {
+    const plan *plan = self->plan;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *started = g_date_time_format(now, "%FT%TZ");
-    g_autofree char *command = command_line(arguments, plan->seed);
-    json_auto_t *details =
-        json_pack("{si ss ss ss si sO}", "format", RESULT_FORMAT, "run", self->run, "command",
-                  command, "started", started, "rounds", plan->rounds, "left_out", plan->left_out);
-    if (plan->traces->len)
-        json_object_set_new(details, "traces", traces_to_json(plan->traces));
-    machine_describe(details, plan);
-    g_autofree char *text = json_dumps(details, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    GError *error = NULL;
-    if (!g_file_set_contents(path, text, -1, &error))
-        refuse("%s", error->message);
-}
-
-static char *new_run_id(void) {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(now, "%FT%TZ"), *folder = g_get_current_dir();
     g_autofree char *moment = g_date_time_format(now, "%Y%m%dT%H%M%S");
-    return g_strdup_printf("%s-%04x", moment, g_random_int() & 0xffff);
+    json_auto_t *start =
+        json_pack("{si so ss so sO so}", "format", RESULT_FORMAT, "run",
+                  json_sprintf("%s-%04x", moment, g_random_int() & 0xffff), "started", started,
+                  "folder", bytes_to_json(folder), "inputs", plan->catalog->inputs.digests,
+                  "left_out", omissions_to_json(plan->omissions));
+    if (plan->traces->len)
+        json_object_set_new(start, "traces", traces_to_json(plan->traces));
+    machine_describe(start, plan);
+    json_object_update_missing(self->details, start);
+    json_object_set_new(options, "seed", json_pack("[o]", json_sprintf("%u", plan->seed)));
+    json_object_update_new(self->details, json_pack("{so sO si}", "command", command_line(options),
+                                                    "options", options, "rounds", plan->rounds));
+    details_write(self->path, self->details);
 }
 
-journal *journal_open(const char *path, bool wants_resume, plan *plan, const GPtrArray *arguments) {
-    journal *self = g_new(journal, 1);
-    *self = (journal){.path = path, .finished = key_set_new()};
+journal *journal_open(const char *path, bool resume, plan *plan, json_t *options) {
     g_autofree char *details = details_path(path), *folder = g_path_get_dirname(path);
-    bool exists = g_file_test(path, G_FILE_TEST_EXISTS),
-         has_details = g_file_test(details, G_FILE_TEST_EXISTS);
-    if (has_details && !exists)
+    bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    if (!exists && g_file_test(details, G_FILE_TEST_EXISTS))
         refuse("%s already exists, and the details of the run would go there; choose another --out",
                details);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         refuse("cannot make the folder %s: %s", folder, g_strerror(errno));
-    json_auto_t *earlier = wants_resume ? details_read(path) : NULL;
-    if (wants_resume && exists) {
-        require_same_method(path, earlier, arguments);
-        resume(self, plan);
-    } else {
-        self->writer = result_writer_create(path);
-    }
 
-    if (!self->run)
-        self->run =
-            *details_text(earlier, "run") ? g_strdup(details_text(earlier, "run")) : new_run_id();
-    if (!has_details)
-        write_details(self, details, plan, arguments);
+    journal *self = g_new(journal, 1);
+    *self = (journal){path, plan, resume ? details_read(path) : NULL,
+                      .finished = planned_contenders(plan)};
+    if (resume && g_file_test(details, G_FILE_TEST_EXISTS) &&
+        !json_object_get(self->details, "options"))
+        refuse(
+            "cannot resume %s: %s holds no plan of this release. 'poolbench compare' still reads "
+            "the rows; measure the rest into a new file.",
+            path, details);
+    self->details = self->details ?: json_object();
+    machine_add_environment(&plan->catalog->inputs);
+    require_same_inputs(self);
+    self->writer = resume && exists ? result_writer_resume(path, note_finished, self)
+                                    : result_writer_create(path);
+    write_details(self, options);
     return self;
 }
 
 void journal_close(journal *self) {
     result_writer_close(self->writer);
     g_hash_table_unref(self->finished);
-    g_free(self->run);
+    json_decref(self->details);
     g_free(self);
 }

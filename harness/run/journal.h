@@ -6,20 +6,22 @@
 
 typedef struct {
     const char *path;
-    char *run;
+    plan *plan;
+    json_t *details;
     result_writer *writer;
-    GHashTable *finished; /* the samples that a resumed file already has */
-    size_t failures;
+    GHashTable
+        *finished; /* for each contender of the plan, the set of rounds that it has rows for */
 } journal;
 
 /* Refuses to overwrite anything. With `resume`, continues the file if there is one, and gives the
- * plan that run's seed. `arguments` are those of `run`, for the command that repeats it. */
-journal *journal_open(const char *path, bool resume, plan *plan, const GPtrArray *arguments);
+ * plan that run's seed. `options` are those of `run`, to be stored. */
+journal *journal_open(const char *path, bool resume, plan *plan, json_t *options);
 void journal_close(journal *self);
 
 bool journal_has(const journal *self, const planned_scenario *where, const planned_contender *who,
                  int round);
 
-/* False, having said why, if the row could not be stored. */
-bool journal_add(journal *self, const plan *plan, const planned_scenario *where,
-                 const planned_contender *who, int round, const child_result *sample);
+/* Stores a sample's reply, or else its failure. False, having said why, if that was not possible.
+ */
+bool journal_add(journal *self, const planned_scenario *where, const planned_contender *who,
+                 int round, const json_t *reply, const char *failure);

@@ -6,12 +6,6 @@
 #include <gnu/libc-version.h>
 #include <sys/utsname.h>
 
-#ifdef __clang__
-#define COMPILER "clang " __clang_version__
-#else
-#define COMPILER "gcc " __VERSION__
-#endif
-
 #ifdef __OPTIMIZE__
 #define OPTIMISED true
 #else
@@ -42,12 +36,17 @@ static const char *turbo_state(void) {
     return g_strcmp0(boost, "1") == 0 || g_strcmp0(no_turbo, "0") == 0 ? "on" : "off";
 }
 
-static json_t *describe_machine(const plan *plan) {
-    const GArray *cpus =
-        plan->scenarios->len ? ((planned_scenario *)plan->scenarios->pdata[0])->setup.cpus : NULL;
+/* Of the plan's first contender. */
+static long long first_cpu(const plan *plan) {
+    json_auto_t *cpus = plan->scenarios->len
+                            ? placement_require(&contender_at(plan->scenarios->pdata[0], 0)->setup)
+                            : NULL;
+    return json_integer_value(json_array_get(cpus, 0));
+}
+
+static json_t *describe_machine(long long cpu) {
     g_autofree char *governor_file =
-        g_strdup_printf(CPU_FOLDER "cpu%d/cpufreq/scaling_governor",
-                        cpus && cpus->len ? g_array_index(cpus, int, 0) : 0);
+        g_strdup_printf(CPU_FOLDER "cpu%lld/cpufreq/scaling_governor", cpu);
     g_autofree char *governor = read_word(governor_file);
     g_autofree char *model = read_match("/proc/cpuinfo", "^model name\\s*: (.*)");
     g_autofree char *hypervisor = read_match("/proc/cpuinfo", " (hypervisor)");
@@ -67,11 +66,23 @@ static json_t *describe_machine(const plan *plan) {
                      turbo_state(), "load", load);
 }
 
-static bool plan_shares_cores(const plan *plan) {
-    for (guint i = 0; i < plan->scenarios->len; i++)
-        if (placement_shares_core(((planned_scenario *)plan->scenarios->pdata[i])->setup.cpus))
-            return true;
+static bool any_contender(const plan *plan, bool (*test)(const setup *)) {
+    for (guint i = 0; i < plan->scenarios->len; i++) {
+        const planned_scenario *where = plan->scenarios->pdata[i];
+        for (guint j = 0; j < where->contenders->len; j++)
+            if (test(&contender_at(where, j)->setup))
+                return true;
+    }
     return false;
+}
+
+static bool shares_core(const setup *self) {
+    json_auto_t *cpus = placement_require(self);
+    return placement_shares_core(cpus);
+}
+
+static bool is_debugged(const setup *self) {
+    return !g_str_equal(self->of[AXIS_DEBUG], axes[AXIS_DEBUG].default_value);
 }
 
 static G_GNUC_PRINTF(3, 4) void warn_if(json_t *warnings, bool condition, const char *format, ...) {
@@ -91,7 +102,6 @@ static json_t *find_noise(json_t *machine, const plan *plan) {
     int cpus;
     json_unpack(machine, "{ss ss sf si}", "governor", &governor, "turbo", &turbo, "load", &load,
                 "cpus", &cpus);
-    const char *debug = g_getenv("ARPOOL_DEBUG");
     json_t *warnings = json_array();
     warn_if(
         warnings, !g_str_equal(governor, "performance") && !g_str_equal(governor, "unknown"),
@@ -101,21 +111,40 @@ static json_t *find_noise(json_t *machine, const plan *plan) {
             "turbo is on, so the clock speed falls as more cores work");
     warn_if(warnings, load > MAX(1, cpus / 2.0),
             "the load average is %.1f, so other work may disturb the samples", load);
-    warn_if(warnings, plan_shares_cores(plan),
+    warn_if(warnings, any_contender(plan, shares_core),
             "some measuring threads are SMT siblings and share a core");
     warn_if(
         warnings, !OPTIMISED || SANITIZED,
         "this build is unoptimised or has sanitizers, so its figures say nothing about the pools");
-    warn_if(warnings, debug && *debug, "ARPOOL_DEBUG is set, which slows arpool's pools");
+    warn_if(warnings, any_contender(plan, is_debugged),
+            "a mode of ARPOOL_DEBUG is on, which slows arpool's pools");
     return warnings;
 }
 
 void machine_describe(json_t *details, const plan *plan) {
-    json_t *machine = describe_machine(plan);
+    json_t *machine = describe_machine(first_cpu(plan));
     json_object_set_new(details, "machine", machine);
-    json_object_set_new(details, "build",
-                        json_pack("{ss ss ss ss}", "version", POOLBENCH_VERSION, "compiler",
-                                  COMPILER, "flags", BUILD_FLAGS, "google_benchmark",
-                                  BENCHMARK_VERSION));
+    for (guint i = 0; i < plan->catalog->builds->len; i++) {
+        const build *each = plan->catalog->builds->pdata[i];
+        g_autofree char *key = g_strjoin(" ", "build", each->label, NULL);
+        json_object_set(details, key, each->facts);
+    }
     json_object_set_new(details, "warnings", find_noise(machine, plan));
+}
+
+void machine_add_environment(inputs *watched) {
+    static const char *const variables[] = {"ARPOOL_DEBUG",    "GLIBC_TUNABLES",
+                                            "LD_LIBRARY_PATH", "MALLOC_ARENA_MAX",
+                                            "MALLOC_CONF",     "MALLOC_PERTURB_"};
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        inputs_add_text(watched, variables[i], g_getenv(variables[i]) ?: "");
+    json_auto_t *machine = describe_machine(0);
+    json_object_del(machine, "load");
+    const char *name;
+    json_t *value;
+    json_object_foreach (machine, name, value) {
+        g_autofree char *what = g_strdup_printf("the machine's '%s'", name),
+                        *text = json_dumps(value, JSON_ENCODE_ANY);
+        inputs_add_text(watched, what, text);
+    }
 }

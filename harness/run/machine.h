@@ -5,3 +5,6 @@
 
 /* Sets "machine", "build" and "warnings" in a run's details, and says the warnings. */
 void machine_describe(json_t *details, const plan *plan);
+
+/* Adds the machine and the environment variables that bear on the figures. */
+void machine_add_environment(inputs *watched);

@@ -3,19 +3,17 @@
  * everything. */
 #include "harness/run/rounds.h"
 
+#include "harness/model/request.h"
+#include "harness/plan/placement.h"
 #include "harness/run/progress.h"
-#include "harness/sample/allocator.h"
 #include "harness/support/message.h"
 
-#include <math.h>
-#include <signal.h>
 #include <unistd.h>
 
 enum { TIMEOUTS_TO_GIVE_UP = 3 };
 
 /* What one contender has shown in one scenario so far. */
 typedef struct {
-    uint64_t iterations;
     int timeouts_in_a_row;
     bool failure_said;
 } history;
@@ -26,52 +24,57 @@ typedef struct {
     progress progress;
 } runner;
 
-static child_result take_sample(const runner *self, const planned_scenario *where,
-                                const planned_contender *who, const history *past) {
-    if (past->timeouts_in_a_row >= TIMEOUTS_TO_GIVE_UP)
-        return (child_result){
-            .failure =
-                g_strdup_printf("timeout: not tried again after %d in a row", TIMEOUTS_TO_GIVE_UP),
-            .timed_out = true};
+static json_t *take_sample(const runner *self, const planned_scenario *where,
+                           const planned_contender *who, history *past, char **failure) {
+    if (past->timeouts_in_a_row >= TIMEOUTS_TO_GIVE_UP) {
+        *failure =
+            g_strdup_printf("timeout: not tried again after %d in a row", TIMEOUTS_TO_GIVE_UP);
+        return NULL;
+    }
+    json_auto_t *cpus = placement_require(&who->setup);
     json_auto_t *request = request_to_json(
-        &(sample_request){where->setup, who->binding, self->plan->seed, past->iterations});
-    child_job job = pool_job(who->pool, "take-sample", where->timeout);
-    job.request = request;
-    job.preload = allocator_preload(where->setup.allocator);
-    return child_run(&job);
-}
-
-/* Later samples skip the calibration. They go by the fastest so far, since noise only slows. */
-static void learn(history *past, const planned_scenario *where, const child_result *sample) {
-    past->timeouts_in_a_row = sample->timed_out ? past->timeouts_in_a_row + 1 : 0;
-    double iterations, seconds;
-    if (sample->reply &&
-        json_unpack(sample->reply, "{sf sf}", "iterations", &iterations, "seconds", &seconds) == 0)
-        past->iterations =
-            MAX(past->iterations, (uint64_t)ceil(iterations * where->setup.min_time / seconds));
+        &(sample_request){who->setup, where->params, cpus, where->trace ? where->trace->path : NULL,
+                          where->measure, self->plan->seed});
+    g_autofree char *debug = g_strdelimit(g_strdup(who->setup.of[AXIS_DEBUG]), "+", ',');
+    bool system = setup_keyword(&who->setup, AXIS_ALLOCATOR) == ALLOCATOR_SYSTEM;
+    job asked = pool_job(who->pool, "take-sample");
+    asked.request = request;
+    asked.variables =
+        (const char *[]){"LD_PRELOAD", system ? "" : "libjemalloc.so.2", "ARPOOL_DEBUG",
+                         g_str_equal(debug, "off") ? "" : debug, NULL};
+    json_t *reply = job_run(
+        &asked, where->timeout ?: 60 + 20 * setup_number(&who->setup, AXIS_MIN_TIME), failure);
+    past->timeouts_in_a_row =
+        g_str_has_prefix(*failure ?: "", "timeout") ? past->timeouts_in_a_row + 1 : 0;
+    return reply;
 }
 
 static bool run_round(runner *self, guint index, history *histories, int round) {
     const planned_scenario *where = self->plan->scenarios->pdata[index];
-    g_autofree char *label = scenario_label(where);
+    g_autofree char *label = setup_describe(&where->setup, ~axes_with(AXIS_CONDITION));
     g_autofree guint *order = g_new(guint, where->contenders->len);
     round_order(order, where->contenders->len, round - 1, self->plan->seed + index);
 
     for (guint place = 0; place < where->contenders->len; place++) {
-        const planned_contender *who =
-            &g_array_index(where->contenders, planned_contender, order[place]);
-        history *past = &histories[order[place]];
+        guint chosen =
+            round == 1 ? place : order[place]; /* the first listed is the default baseline */
+        const planned_contender *who = contender_at(where, chosen);
         if (journal_has(self->journal, where, who, round))
             continue;
-        g_auto(child_result) sample = take_sample(self, where, who, past);
-        learn(past, where, &sample);
-        if (sample.failure && !past->failure_said) {
+        g_autofree char *failure = NULL;
+        json_auto_t *reply = take_sample(self, where, who, &histories[chosen], &failure);
+        const char *changed = inputs_changed(&self->plan->catalog->inputs);
+        if (changed) {
             progress_clear();
-            say("%s/%s in %s: %s", who->pool->name, binding_names[who->binding], label,
-                sample.failure);
-            past->failure_said = true;
+            say("%s was changed during the run", changed);
+            return false;
         }
-        if (!journal_add(self->journal, self->plan, where, who, round, &sample))
+        if (failure && !histories[chosen].failure_said) {
+            progress_clear();
+            say("%s/%s in %s: %s", who->pool->name, who->setup.of[AXIS_BINDING], label, failure);
+            histories[chosen].failure_said = true;
+        }
+        if (!journal_add(self->journal, where, who, round, reply, failure))
             return false;
         progress_advance(&self->progress, sample_seconds(where, who), label);
     }
@@ -79,12 +82,10 @@ static bool run_round(runner *self, guint index, history *histories, int round) 
 }
 
 static void expect_samples(runner *self, const planned_scenario *where) {
-    for (guint i = 0; i < where->contenders->len; i++) {
-        const planned_contender *who = &g_array_index(where->contenders, planned_contender, i);
+    for (guint i = 0; i < where->contenders->len; i++)
         for (int round = 1; round <= self->plan->rounds; round++)
-            if (!journal_has(self->journal, where, who, round))
-                progress_expect(&self->progress, sample_seconds(where, who));
-    }
+            if (!journal_has(self->journal, where, contender_at(where, i), round))
+                progress_expect(&self->progress, sample_seconds(where, contender_at(where, i)));
 }
 
 /* Rows are written whole and the sample dies with us, so there is nothing to do but say so. */

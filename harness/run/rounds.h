@@ -3,5 +3,6 @@
 
 #include "harness/run/journal.h"
 
-/* False if it had to stop because a row could not be stored. */
+/* False if it had to stop because a row could not be stored, or a file that it measures was
+ * replaced. */
 bool rounds_run(const plan *plan, journal *journal);

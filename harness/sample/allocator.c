@@ -1,35 +1,38 @@
 #include "harness/sample/allocator.h"
 
-#include "harness/support/message.h"
+#include "harness/process/child.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 
 enum { CACHED_OBJECTS_PER_SIZE = 4096 };
 
-const allocator_kind standard_allocator = SANITIZED ? ALLOCATOR_SYSTEM : ALLOCATOR_JEMALLOC;
+#if !SANITIZED
+/* Some builds of jemalloc lack it, and would be handed glibc's blocks to free. */
+void *aligned_alloc(size_t alignment, size_t size) {
+    void *memory = NULL;
+    int error = posix_memalign(&memory, MAX(alignment, sizeof memory), size);
+    errno = error ?: errno;
+    return memory;
+}
+#endif
 
-void allocator_require(allocator_kind kind) {
-    if (SANITIZED && kind != ALLOCATOR_SYSTEM)
-        refuse("a sanitizer build can only use --allocator system");
+void allocator_verify(const setup *self) {
+    static const char *const family[] = {"malloc", "calloc",         "realloc",
+                                         "free",   "posix_memalign", "memalign"};
+    const char *expected =
+        setup_keyword(self, AXIS_ALLOCATOR) == ALLOCATOR_SYSTEM ? "libc." : "libjemalloc.";
+    for (size_t i = 0; !SANITIZED && i < G_N_ELEMENTS(family); i++) {
+        Dl_info provider = {.dli_fname = "nowhere"};
+        dladdr(dlsym(RTLD_DEFAULT, family[i]), &provider);
+        if (!g_str_has_prefix(basename(provider.dli_fname), expected))
+            child_fail("asked for the %s allocator, but %s comes from %s", self->of[AXIS_ALLOCATOR],
+                       family[i], provider.dli_fname);
+    }
 }
 
-const char *allocator_preload(allocator_kind kind) {
-    return kind == ALLOCATOR_SYSTEM ? NULL : "libjemalloc.so.2";
-}
-
-void allocator_verify(allocator_kind kind) {
-    Dl_info provider;
-    const char *expected = allocator_preload(kind) ? "libjemalloc." : "libc.";
-    if (!dladdr(dlsym(RTLD_DEFAULT, "malloc"), &provider))
-        child_fail("cannot tell where malloc comes from");
-    if (!SANITIZED && !g_str_has_prefix(basename(provider.dli_fname), expected))
-        child_fail("asked for the %s allocator, but malloc comes from %s", allocator_names[kind],
-                   provider.dli_fname);
-}
-
-void allocator_start_thread(allocator_kind kind) {
-    if (kind == ALLOCATOR_CACHE)
-        arpool_cache_objects(CACHED_OBJECTS_PER_SIZE);
+size_t allocator_cached_objects(const setup *self) {
+    return setup_keyword(self, AXIS_ALLOCATOR) == ALLOCATOR_CACHE ? CACHED_OBJECTS_PER_SIZE : 0;
 }
 
 heap_meter heap_meter_of_thread(void) {

@@ -1,18 +1,15 @@
 /* The allocator under test. poolbench links none: a sample's process has it preloaded. */
 #pragma once
 
-#include "harness/model/request.h"
+#include "harness/model/setup.h"
 
-/* jemalloc, except in a sanitizer build, which must keep malloc for itself. */
-extern const allocator_kind standard_allocator;
+#include <stdint.h>
 
-/* Refuses one that this build cannot use. */
-void allocator_require(allocator_kind kind);
-const char *allocator_preload(allocator_kind kind);
+/* Fails the sample unless all of malloc's family comes from where it should. */
+void allocator_verify(const setup *self);
 
-/* In the sample: fails it unless malloc comes from where it should. */
-void allocator_verify(allocator_kind kind);
-void allocator_start_thread(allocator_kind kind);
+/* For arpool_cache_objects. */
+size_t allocator_cached_objects(const setup *self);
 
 /* The calling thread's running totals. Both are null unless the allocator is jemalloc. */
 typedef struct {

@@ -5,18 +5,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-const char *const counter_names[COUNTERS] = {"cycles", "instructions", "cache_misses",
-                                             "branch_misses"};
+const char *const counter_names[COUNTERS] = {"cycles",        "instructions", "cache_misses",
+                                             "branch_misses", "page_faults",  "context_switches"};
 
-static const uint64_t events[COUNTERS] = {PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS,
-                                          PERF_COUNT_HW_CACHE_MISSES, PERF_COUNT_HW_BRANCH_MISSES};
+static const uint64_t events[HARDWARE_COUNTERS] = {
+    PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS, PERF_COUNT_HW_CACHE_MISSES,
+    PERF_COUNT_HW_BRANCH_MISSES};
 
 counter_set counters_open(void) {
-    counter_set set;
-    for (int i = 0; i < COUNTERS; i++) {
+    counter_set set = {0};
+    for (int i = 0; i < HARDWARE_COUNTERS; i++) {
         /* User space only: that is what an unprivileged process may count. */
         struct perf_event_attr event = {.size = sizeof event,
                                         .type = PERF_TYPE_HARDWARE,
@@ -33,23 +35,34 @@ counter_set counters_open(void) {
     return set;
 }
 
-void counters_start(const counter_set *set) {
-    for (int i = 0; i < COUNTERS; i++)
+static void switch_counting(counter_set *set, unsigned long request, long sign) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    set->page_faults += sign * (usage.ru_minflt + usage.ru_majflt);
+    set->context_switches += sign * (usage.ru_nvcsw + usage.ru_nivcsw);
+    for (int i = 0; i < HARDWARE_COUNTERS; i++)
         if (set->descriptors[i] >= 0)
-            ioctl(set->descriptors[i], PERF_EVENT_IOC_ENABLE, 0);
+            ioctl(set->descriptors[i], request, 0);
 }
 
-void counters_finish(counter_set *set, double values[COUNTERS]) {
-    for (int i = 0; i < COUNTERS; i++) {
+void counters_resume(counter_set *set) {
+    switch_counting(set, PERF_EVENT_IOC_ENABLE, -1);
+}
+
+void counters_pause(counter_set *set) {
+    switch_counting(set, PERF_EVENT_IOC_DISABLE, 1);
+}
+
+void counters_close(counter_set *set, double values[COUNTERS]) {
+    for (int i = 0; i < HARDWARE_COUNTERS; i++) {
         struct {
             uint64_t count, enabled, running;
         } reading;
-        bool whole = set->descriptors[i] >= 0 &&
-                     read(set->descriptors[i], &reading, sizeof reading) == sizeof reading &&
+        bool whole = read(set->descriptors[i], &reading, sizeof reading) == sizeof reading &&
                      reading.running && reading.running == reading.enabled;
         values[i] = whole ? (double)reading.count : NAN;
+        close(set->descriptors[i]);
     }
-    for (int i = 0; i < COUNTERS; i++)
-        if (set->descriptors[i] >= 0)
-            close(set->descriptors[i]);
+    values[HARDWARE_COUNTERS] = (double)set->page_faults;
+    values[HARDWARE_COUNTERS + 1] = (double)set->context_switches;
 }

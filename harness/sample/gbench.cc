@@ -14,22 +14,16 @@ class SilentReporter : public benchmark::BenchmarkReporter {
 
 } // namespace
 
-void gbench_run(const gbench_stages *stages, void *data, int threads, uint64_t iterations,
-                double min_time) {
+void gbench_run(const gbench_stages *stages, void *data, int threads, int64_t runs) {
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
     auto *registered = benchmark::RegisterBenchmark("sample", [=](benchmark::State &state) {
         auto thread = static_cast<unsigned>(state.thread_index());
-        auto batch = static_cast<uint64_t>(state.max_iterations);
-        stages->prepare(data, thread, batch);
-        while (state.KeepRunningBatch(state.max_iterations))
-            state.SetIterationTime(stages->run(data, thread, batch));
+        stages->prepare(data, thread);
+        while (state.KeepRunning())
+            state.SetIterationTime(stages->run(data, thread));
         stages->finish(data, thread);
     });
-    registered->Threads(threads)->UseManualTime()->Repetitions(1);
-    if (iterations)
-        registered->Iterations(static_cast<int64_t>(iterations));
-    else
-        registered->MinTime(min_time);
+    registered->Threads(threads)->UseManualTime()->Repetitions(1)->Iterations(runs);
 
     SilentReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter, "sample");

@@ -1,5 +1,5 @@
-/* Google Benchmark, for C: it starts the threads, runs the timed loop and finds how many iterations
- * fill the time. None of its figures is used, because their meaning differs between its versions.
+/* Google Benchmark, for C: it starts the threads and runs the loop of timed parts. None of its
+ * figures is used, because their meaning differs between its versions.
  */
 #pragma once
 
@@ -9,16 +9,15 @@
 extern "C" {
 #endif
 
-/* Called on every thread, for each attempt. The last attempt is the one that counts. */
+/* Called on every thread. */
 typedef struct {
-    void (*prepare)(void *data, unsigned thread, uint64_t iterations);
-    double (*run)(void *data, unsigned thread, uint64_t iterations); /* returns its seconds */
+    void (*prepare)(void *data, unsigned thread);
+    double (*run)(void *data, unsigned thread); /* returns the seconds that it timed */
     void (*finish)(void *data, unsigned thread);
 } gbench_stages;
 
-/* With `iterations` 0, makes longer attempts until one takes `min_time`. The caller is thread 0. */
-void gbench_run(const gbench_stages *stages, void *data, int threads, uint64_t iterations,
-                double min_time);
+/* The caller is thread 0. */
+void gbench_run(const gbench_stages *stages, void *data, int threads, int64_t runs);
 
 #ifdef __cplusplus
 }

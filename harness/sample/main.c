@@ -1,20 +1,36 @@
-/* Hidden: says what a pool's module holds. */
-#include "harness/cli/command.h"
-#include "harness/sample/module.h"
+/* The program that poolbench runs for all that needs a pool loaded. process/job.h starts it. */
+#include "harness/check/check.h"
+#include "harness/process/child.h"
+#include "harness/sample/sample.h"
+#include "harness/support/message.h"
+#include "harness/support/values.h"
 
-static int describe(int argc, char **argv) {
-    child_job job = child_job_from(argc, argv);
-    pool_module module = module_load(&job);
+static json_t *describe(pool_module module) {
     const arpool_plugin *pool = module.pool;
-
     json_t *inlined = json_object();
-    const workload_binding *binding = module.inline_binding;
-    for (size_t i = 0; binding && binding->first + i != binding->end; i++)
-        json_object_set_new(inlined, binding->first[i]->name, json_true());
-    child_reply(json_pack("{ss ss sI sI sI so}", "name", pool->name, "summary",
-                          g_utf8_make_valid(pool->summary ?: "", -1), "promises",
-                          (json_int_t)pool->promises, "max_depth", (json_int_t)pool->max_depth,
-                          "typical_ns", (json_int_t)pool->typical_ns, "inline", inlined));
+    for (size_t i = 0; module.binding && module.binding->workloads[i]; i++)
+        json_object_set_new(inlined, module.binding->workloads[i]->name, json_true());
+    return json_pack("{ss ss sI sI sb sb so so}", "name", pool->name, "summary",
+                     g_utf8_make_valid(pool->summary ?: "", -1), "max_depth",
+                     (json_int_t)pool->max_depth, "typical_ns", (json_int_t)pool->typical_ns,
+                     "floor", pool->releases_at_once, "inline_only",
+                     module.binding && module.binding->is_direct, "inline", inlined, "files",
+                     module_files(module));
 }
 
-const command describe_command = {.name = "describe-pool", .run = describe};
+int main(int argc, char **argv) {
+    json_t *request = argc == 5 ? json_loads(argv[4], 0, NULL) : NULL;
+    if (!request)
+        refuse("this program is for poolbench's own use. See 'poolbench --help'.");
+    const char *command = argv[1], *path = argv[2], *settings = argv[3];
+    if (g_str_equal(command, "take-sample"))
+        child_reply(sample_take(path, settings, request_from_json(request)));
+
+    pool_module module = module_open(path, settings);
+    if (g_str_equal(command, "check-pool"))
+        child_reply(check_all_rules(&(checker){module.pool, .seed = member_number(request, "seed")},
+                                    json_is_true(json_object_get(request, "required_only"))));
+    if (module.pool->process_start)
+        module.pool->process_start();
+    child_reply(describe(module));
+}

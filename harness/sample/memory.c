@@ -1,7 +1,7 @@
 /* Looks at memory just before each pop, where it peaks. Figures are the largest of any one thread.
  */
 #include "harness/sample/allocator.h"
-#include "harness/sample/probes.h"
+#include "harness/sample/observers.h"
 
 typedef struct {
     size_t entries, pool_bytes, kept_bytes;
@@ -13,9 +13,12 @@ typedef struct {
     size_t pending_before;
 } open_pool;
 
-static const arpool_plugin *watched;
-static peaks overall;
-static GMutex merging;
+/* A pool's functions take no context, so the pass that is running is found here. */
+static struct memory_pass {
+    const arpool_plugin *pool;
+    peaks *overall;
+    GMutex merging;
+} * current;
 
 static _Thread_local struct {
     peaks peak;
@@ -31,37 +34,37 @@ static int64_t heap_now(void) {
 }
 
 static void *counted_push(void) {
-    open_pool pool = {watched->push(), mine.pending};
+    open_pool pool = {current->pool->push(), mine.pending};
     int64_t before = heap_now();
     if (mine.open)
         g_array_append_val(mine.open, pool);
-    mine.heap_start += heap_now() - before; /* the probe's own memory */
+    mine.heap_start += heap_now() - before; /* this observer's own memory */
     return pool.token;
 }
 
 static void counted_autorelease(void *object) {
     mine.pending += !mine.popping;
-    watched->autorelease(object);
+    current->pool->autorelease(object);
 }
 
 static void counted_defer(void *pointer, void (*cleanup)(void *)) {
     mine.pending += !mine.popping;
-    watched->defer(pointer, cleanup);
+    current->pool->defer(pointer, cleanup);
 }
 
 static void counted_offer(void *object) {
     mine.pending += !mine.popping;
-    watched->offer(object);
+    current->pool->offer(object);
 }
 
 static bool counted_claim(void *object) {
-    bool claimed = watched->claim(object);
+    bool claimed = current->pool->claim(object);
     mine.pending -= claimed && !mine.popping;
     return claimed;
 }
 
 static size_t pool_bytes(void) {
-    return watched->bytes_held ? watched->bytes_held() : 0;
+    return current->pool->bytes_held ? current->pool->bytes_held() : 0;
 }
 
 /* bytes_held may walk the whole pool, so it is asked only at a new peak. */
@@ -78,7 +81,7 @@ static void watched_pop(void *token) {
     if (outermost)
         note_peak();
     mine.popping = true;
-    watched->pop(token);
+    current->pool->pop(token);
     mine.popping = !outermost;
     for (guint depth = mine.open ? mine.open->len : 0; depth-- > 0;) {
         open_pool pool = g_array_index(mine.open, open_pool, depth);
@@ -95,8 +98,8 @@ static void start_heap_count(void) {
 }
 
 static void thread_start(void) {
-    if (watched->thread_start)
-        watched->thread_start();
+    if (current->pool->thread_start)
+        current->pool->thread_start();
     mine.open = g_array_new(FALSE, FALSE, sizeof(open_pool));
     mine.meter = heap_meter_of_thread();
     start_heap_count();
@@ -104,38 +107,41 @@ static void thread_start(void) {
 
 static void thread_end(void) {
     size_t kept = pool_bytes();
-    if (watched->thread_end)
-        watched->thread_end();
+    if (current->pool->thread_end)
+        current->pool->thread_end();
     g_clear_pointer(&mine.open, g_array_unref);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
-    overall = (peaks){MAX(overall.entries, mine.peak.entries),
-                      MAX(overall.pool_bytes, mine.peak.pool_bytes), MAX(overall.kept_bytes, kept),
-                      MAX(overall.heap_bytes, mine.peak.heap_bytes)};
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&current->merging);
+    peaks overall = *current->overall;
+    *current->overall = (peaks){
+        MAX(overall.entries, mine.peak.entries), MAX(overall.pool_bytes, mine.peak.pool_bytes),
+        MAX(overall.kept_bytes, kept), MAX(overall.heap_bytes, mine.peak.heap_bytes)};
 }
 
-void probe_memory(const sample_request *request, const arpool_plugin *pool, json_t *reply) {
-    static const pass_observer observer = {.pool_use_starts = start_heap_count};
-    called_pool = *(watched = pool);
-    called_pool.push = counted_push;
-    called_pool.autorelease = counted_autorelease;
-    called_pool.autorelease_all = NULL; /* so that each entry is counted */
-    called_pool.pop = watched_pop;
-    called_pool.defer = pool->defer ? counted_defer : NULL;
-    called_pool.offer = pool->offer ? counted_offer : NULL;
-    called_pool.claim = pool->claim ? counted_claim : NULL;
-    called_pool.thread_start = thread_start;
-    called_pool.thread_end = thread_end;
-    sample_request once = *request;
-    once.iterations = 1;
-    g_free(pass_run(&once, request->setup.workload, &called_pool, &observer).threads);
+void observe_memory(pass_options options, json_t *reply) {
+    const arpool_plugin pool = options.task.pool;
+    peaks overall = {0};
+    current = &(struct memory_pass){&pool, .overall = &overall};
+    arpool_plugin *called = &options.task.pool;
+    called->push = counted_push;
+    called->autorelease = counted_autorelease;
+    called->autorelease_all = NULL; /* so that each entry is counted */
+    called->pop = watched_pop;
+    called->defer = pool.defer ? counted_defer : NULL;
+    called->offer = pool.offer ? counted_offer : NULL;
+    called->claim = pool.claim ? counted_claim : NULL;
+    called->thread_start = thread_start;
+    called->thread_end = thread_end;
+    options.pool_use_starts = start_heap_count;
+    options.seconds = 0;
+    g_free(pass_run(&options).threads);
+    current = NULL;
 
     reply_set(reply, "pool_peak_entries", (double)overall.entries);
-    if (pool->bytes_held) {
+    if (pool.bytes_held) {
         reply_set(reply, "pool_peak_bytes", (double)overall.pool_bytes);
         reply_set(reply, "pool_kept_bytes", (double)overall.kept_bytes);
     }
     /* One thread's balance means nothing if another frees what it allocates. */
-    if (heap_meter_of_thread().allocated &&
-        !(request->setup.workload->traits & WORKLOAD_SHARES_OBJECTS))
+    if (heap_meter_of_thread().allocated && !(options.workload->traits & WORKLOAD_SHARES_OBJECTS))
         reply_set(reply, "heap_peak_bytes", (double)overall.heap_bytes);
 }

@@ -1,8 +1,11 @@
 #include "harness/sample/module.h"
 
+#include "harness/process/child.h"
 #include "harness/process/tls.h"
+#include "harness/support/values.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 enum { LONGEST_NAME = 100 };
 
@@ -49,31 +52,40 @@ static void configure(const arpool_plugin *pool, const char *settings) {
     }
 }
 
-pool_module module_open(const child_job *job) {
-    tls_grow_stacks(job->pool_path);
-    void *library = dlopen(job->pool_path, RTLD_NOW);
+static void *load(const char *path) {
+    void *library = dlopen(path, RTLD_NOW);
     if (!library)
-        child_fail("it cannot be loaded: %s", dlerror());
-    const workload_binding *binding = dlsym(library, "poolbench_inline_binding");
-    if (binding && !g_str_equal(binding->version, POOLBENCH_VERSION))
-        child_fail("it holds the workloads of poolbench %s; rebuild it", binding->version);
-
-    const arpool_plugin *pool = binding ? binding->pool : dlsym(library, "arpool_plugin_entry");
-    validate(pool);
-    configure(pool, job->pool_settings);
-    return (pool_module){pool, binding};
+        child_fail("it cannot be loaded: %s. If it was built for another release, rebuild it",
+                   dlerror());
+    return library;
 }
 
-pool_module module_load(const child_job *job) {
-    pool_module module = module_open(job);
-    if (module.pool->process_start)
-        module.pool->process_start();
+static const workload_binding *binding_in(void *library) {
+    const workload_binding *binding = dlsym(library, "poolbench_binding");
+    if (binding && !g_str_equal(binding->version, POOLBENCH_VERSION))
+        child_fail("it holds the workloads of poolbench %s; rebuild it", binding->version);
+    return binding;
+}
+
+const workload_binding *module_open_binding(const char *path) {
+    return binding_in(load(path));
+}
+
+pool_module module_open(const char *path, const char *settings) {
+    tls_grow_stacks(path);
+    pool_module module = {.library = load(path)};
+    module.binding = binding_in(module.library);
+    module.pool =
+        module.binding ? module.binding->pool : dlsym(module.library, "arpool_plugin_entry");
+    validate(module.pool);
+    configure(module.pool, settings);
     return module;
 }
 
-const workload *binding_find(const workload_binding *binding, const char *name) {
-    for (const workload *const *each = binding->first; each != binding->end; each++)
-        if (g_str_equal((*each)->name, name))
-            return *each;
-    return NULL;
+json_t *module_files(pool_module module) {
+    json_t *files = json_array();
+    struct link_map *each = NULL;
+    for (dlinfo(module.library, RTLD_DI_LINKMAP, &each); each; each = each->l_next)
+        json_array_append_new(files, bytes_to_json(each->l_name));
+    return files;
 }

@@ -1,19 +1,20 @@
-/* Loads a pool. Only a child process does this. */
+/* Loads a pool or a binding. Each call fails the process if anything is wrong. */
 #pragma once
 
-#include "harness/process/child.h"
 #include "workloads/workload.h"
+
+#include <jansson.h>
 
 typedef struct {
     const arpool_plugin *pool;
-    const workload_binding *inline_binding; /* null if it has none */
+    const workload_binding *binding; /* the inline one; null if it has none */
+    void *library;
 } pool_module;
 
-/* Loads, validates and configures the job's pool. Fails the child if anything is wrong. */
-pool_module module_open(const child_job *job);
+/* Loads, validates and configures it. Its process_start is the caller's to run. */
+pool_module module_open(const char *path, const char *settings);
 
-/* The same, and runs its process_start. */
-pool_module module_load(const child_job *job);
+const workload_binding *module_open_binding(const char *path);
 
-/* Null if the binding lacks it. */
-const workload *binding_find(const workload_binding *binding, const char *name);
+/* The paths of the module, and of the libraries that came with it. */
+json_t *module_files(pool_module module);

@@ -1,160 +1,147 @@
 #include "harness/sample/pass.h"
 
-#include "harness/sample/allocator.h"
 #include "harness/sample/gbench.h"
 #include "harness/sample/pinning.h"
+#include "workloads/support/objects.h"
 
 #include <math.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 
-enum { CACHE_LINE_PAIR = 128, WARM_UP_SHARE = 8 };
+enum { WARM_UP_SHARE = 8 };
 
 typedef struct {
-    const sample_request *request;
-    const workload *workload;
-    const arpool_plugin *pool;
-    pass_observer observer;
+    workload_task task;
+    void *outer_pool;
+    double start, end;
+    _Alignas(128) char state[];
+} measuring_thread;
+
+typedef struct {
+    const pass_options *options;
+    measuring_thread **threads;
     void *shared;
+    counter_set counters;
     atomic_uint arrivals;
-    struct rusage usage_before;
     pass_result result;
 } pass;
 
-static _Thread_local struct {
-    workload_task task;
-    void *state, *outer_pool;
-    counter_set counters;
-} mine;
-
-/* A barrier that nobody sleeps in, so all leave within a microsecond. Google Benchmark's own wakes
+/* Nobody sleeps in it, so all leave within a microsecond. Google Benchmark's own barrier wakes
  * threads one by one, tens of microseconds apart. */
-static void meet(pass *self) {
-    unsigned threads = mine.task.threads;
+static void barrier_wait(pass *self) {
+    unsigned threads = self->options->task.threads;
     unsigned last = (atomic_fetch_add(&self->arrivals, 1) / threads + 1) * threads;
     while (atomic_load(&self->arrivals) < last)
         sched_yield();
 }
 
-static void start_thread(pass *self, unsigned thread, uint64_t iterations) {
-    const sample_setup *setup = &self->request->setup;
-    mine.task = (workload_task){.counting = setup->counting,
-                                .thread = thread,
-                                .threads = (unsigned)setup->threads,
-                                .seed = self->request->seed,
-                                .trace = setup->trace,
-                                .iterations = iterations};
-    memcpy(mine.task.param, setup->param, sizeof setup->param);
-    if (setup->cpus->len)
-        pin_to(g_array_index(setup->cpus, int, thread));
-    allocator_start_thread(setup->allocator);
-    if (thread == 0 && self->observer.attempt_starts)
-        self->observer.attempt_starts();
-    if (self->pool->thread_start)
-        self->pool->thread_start();
-}
-
-static void prepare(void *data, unsigned thread, uint64_t iterations) {
-    pass *self = data;
-    const workload *workload = self->workload;
-    uint64_t warm_up = MAX(iterations / WARM_UP_SHARE, 1);
-    start_thread(self, thread, warm_up + iterations);
-    if (thread == 0 && workload->share)
-        self->shared = workload->share(&mine.task);
-    meet(self);
-
-    mine.task.shared = self->shared;
-    mine.state = g_aligned_alloc0(workload->state_size / CACHE_LINE_PAIR + 1, CACHE_LINE_PAIR,
-                                  CACHE_LINE_PAIR);
-    if (workload->set_up)
-        workload->set_up(mine.state, &mine.task);
-    mine.counters = counters_open();
-    if (self->observer.pool_use_starts)
-        self->observer.pool_use_starts();
-    meet(self);
-
-    mine.outer_pool = self->pool->push();
-    mine.task.warming_up = true;
-    workload->run(mine.state, &mine.task, warm_up);
-    mine.task.warming_up = false;
-}
-
-static void mark_timing(pass *self, bool on) {
-    struct rusage now, before = self->usage_before;
-    getrusage(RUSAGE_SELF, &now);
-    self->usage_before = now;
-    self->result.page_faults = now.ru_minflt + now.ru_majflt - before.ru_minflt - before.ru_majflt;
-    self->result.context_switches =
-        now.ru_nvcsw + now.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw;
-    if (self->observer.timing_changes)
-        self->observer.timing_changes(on);
-}
-
-static double run(void *data, unsigned thread, uint64_t iterations) {
-    pass *self = data;
-    meet(self);
-    if (thread == 0) {
-        self->result.iterations = iterations;
-        mark_timing(self, true);
+/* Returns the seconds from the first thread's start to the last one's finish. */
+static double run_together(pass *self, measuring_thread *mine, uint64_t iterations) {
+    barrier_wait(self);
+    mine->start = seconds_now();
+    mine->task.ops += self->options->workload->run(mine->state, &mine->task, iterations);
+    mine->end = seconds_now();
+    mine->task.iterations += iterations;
+    barrier_wait(self);
+    double first_start = INFINITY, last_end = 0;
+    for (unsigned i = 0; i < mine->task.threads; i++) {
+        first_start = MIN(first_start, self->threads[i]->start);
+        last_end = MAX(last_end, self->threads[i]->end);
     }
-    meet(self);
+    return last_end - first_start;
+}
 
-    counters_start(&mine.counters);
-    thread_result result = {.start = seconds_now()};
-    result.ops = self->workload->run(mine.state, &mine.task, iterations);
-    result.end = seconds_now();
-    counters_finish(&mine.counters, result.counters);
+static void prepare(void *data, unsigned thread) {
+    pass *self = data;
+    const pass_options *options = self->options;
+    const workload *workload = options->workload;
+    pin_thread(options->cpus, thread);
+    measuring_thread *mine = self->threads[thread] =
+        workload_pages(sizeof *mine + workload->state_size);
+    mine->task = options->task;
+    mine->task.thread = thread;
+    arpool_cache_objects(mine->task.cached_objects);
+    if (mine->task.pool.thread_start)
+        mine->task.pool.thread_start();
+    if (thread == 0 && workload->share)
+        self->shared = workload->share(&mine->task);
+    barrier_wait(self);
 
-    meet(self);
+    mine->task.shared = self->shared;
+    if (workload->set_up)
+        workload->set_up(mine->state, &mine->task);
+    if (options->pool_use_starts)
+        options->pool_use_starts();
+    mine->outer_pool = mine->task.pool.push();
+}
+
+/* Warms up with ever longer runs. Returns how many iterations fill the time. */
+static uint64_t calibrate(pass *self, measuring_thread *mine) {
+    double wanted = self->options->seconds, seconds = run_together(self, mine, 1);
+    uint64_t iterations = 1;
+    while (seconds < wanted / WARM_UP_SHARE)
+        seconds = run_together(self, mine, iterations *= 2);
+    return (uint64_t)fmax(1, ceil((double)iterations * wanted / seconds));
+}
+
+static void mark_timing(pass *self, unsigned thread, bool on) {
     if (thread == 0)
-        mark_timing(self, false);
-    result.cpu = current_cpu();
-    self->result.threads[thread] = result;
-    return result.end - result.start;
+        (on ? counters_resume : counters_pause)(&self->counters);
+    if (thread == 0 && self->options->timing_changes)
+        self->options->timing_changes(on);
+}
+
+static double run(void *data, unsigned thread) {
+    pass *self = data;
+    measuring_thread *mine = self->threads[thread];
+    uint64_t iterations = calibrate(self, mine), ops_before = mine->task.ops;
+    mark_timing(self, thread, true);
+    double seconds = run_together(self, mine, iterations);
+    mark_timing(self, thread, false);
+    self->options->workload->verify(mine->state, &mine->task);
+
+    self->result.threads[thread] =
+        (thread_result){mine->end - mine->start, mine->task.ops - ops_before,
+                        confirm_cpu(self->options->cpus, thread)};
+    if (thread == 0)
+        self->result.seconds = seconds;
+    return seconds;
 }
 
 static void finish(void *data, unsigned thread) {
     pass *self = data;
-    const GArray *cpus = self->request->setup.cpus;
-    if (cpus->len && self->result.threads[thread].cpu != g_array_index(cpus, int, thread))
-        child_fail("a thread was moved off CPU %d", g_array_index(cpus, int, thread));
-    arpool_front_pop(self->pool, self->pool->pop, mine.outer_pool);
-    meet(self);
-
-    self->workload->tear_down(mine.state, &mine.task);
-    meet(self);
-    if (thread == 0 && self->workload->unshare)
-        self->workload->unshare(&mine.task);
-    meet(self);
-
-    g_aligned_free(mine.state);
-    if (self->pool->thread_end)
-        self->pool->thread_end();
+    const workload *workload = self->options->workload;
+    measuring_thread *mine = self->threads[thread];
+    const arpool_plugin *pool = &self->options->task.pool;
+    barrier_wait(self);
+    arpool_front_pop(pool, pool->pop, mine->outer_pool);
+    barrier_wait(self);
+    if (workload->tear_down)
+        workload->tear_down(mine->state, &mine->task);
+    barrier_wait(self);
+    if (thread == 0 && workload->unshare)
+        workload->unshare(&mine->task);
+    barrier_wait(self);
+    if (pool->thread_end)
+        pool->thread_end();
+    free(mine);
 }
 
 static void *lead(void *data) {
     static const gbench_stages stages = {prepare, run, finish};
-    const sample_request *request = ((pass *)data)->request;
-    gbench_run(&stages, data, request->setup.threads, request->iterations, request->setup.min_time);
+    gbench_run(&stages, data, (int)((pass *)data)->options->task.threads, 1);
     return NULL;
 }
 
-pass_result pass_run(const sample_request *request, const workload *workload,
-                     const arpool_plugin *pool, const pass_observer *observer) {
-    pass self = {request, workload, pool, observer ? *observer : (pass_observer){0},
-                 .result.threads = g_new0(thread_result, request->setup.threads)};
+pass_result pass_run(const pass_options *options) {
+    g_autofree measuring_thread **threads = g_new0(measuring_thread *, options->task.threads);
+    pass self = {options, threads, .counters = counters_open(),
+                 .result.threads = g_new0(thread_result, options->task.threads)};
     /* Thread 0 is new too: no pinning or pool is left from another pass, and none has the main
      * thread's malloc arena. */
     g_thread_join(g_thread_new("sample", lead, &self));
-
-    double first_start = INFINITY, last_end = 0;
-    for (int i = 0; i < request->setup.threads; i++) {
-        const thread_result *each = &self.result.threads[i];
-        first_start = MIN(first_start, each->start);
-        last_end = MAX(last_end, each->end);
-        self.result.ops += each->ops;
-    }
-    self.result.seconds = last_end - first_start;
+    counters_close(&self.counters, self.result.counters);
+    for (unsigned i = 0; i < options->task.threads; i++)
+        self.result.ops += self.result.threads[i].ops;
     return self.result;
 }

@@ -2,29 +2,32 @@
 #pragma once
 
 #include "harness/model/request.h"
+#include "harness/process/child.h"
 #include "harness/sample/counters.h"
+#include "workloads/workload.h"
 
-/* Lets a probe follow each measuring thread. All are optional. */
 typedef struct {
-    void (*attempt_starts)(void);    /* on thread 0, before the others do anything */
-    void (*pool_use_starts)(void);   /* after the workload's set-up */
+    const workload *workload; /* as compiled for the task's pool */
+    workload_task task;       /* each thread gets a copy */
+    const json_t *cpus;
+    double seconds; /* to be timed; 0 for one iteration */
+
+    /* Optional, for an observer. */
+    void (*pool_use_starts)(void);   /* on each thread, after the workload's set-up */
     void (*timing_changes)(bool on); /* on thread 0, while the others wait */
-} pass_observer;
+} pass_options;
 
 typedef struct {
-    double start, end;
+    double seconds;
     uint64_t ops;
     int cpu;
-    double counters[COUNTERS];
 } thread_result;
 
 typedef struct {
-    uint64_t iterations, ops;
+    uint64_t ops;
     double seconds; /* from the first start to the last finish */
-    long page_faults, context_switches;
+    double counters[COUNTERS];
     thread_result *threads; /* free it */
 } pass_result;
 
-/* `workload` is the request's, as compiled for `pool`. */
-pass_result pass_run(const sample_request *request, const workload *workload,
-                     const arpool_plugin *pool, const pass_observer *observer);
+pass_result pass_run(const pass_options *options);

@@ -1,5 +1,6 @@
 /* Times every pop, less what reading the clock costs. */
-#include "harness/sample/probes.h"
+#include "harness/sample/observers.h"
+#include "harness/support/values.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -12,10 +13,14 @@ typedef struct {
     uint64_t buckets[BUCKETS];
 } histogram;
 
-static const arpool_plugin *watched;
-static atomic_bool recording;
-static histogram merged;
-static GMutex merging;
+/* A pool's functions take no context, so the pass that is running is found here. */
+static struct pause_pass {
+    const arpool_plugin *pool;
+    atomic_bool recording;
+    histogram *total;
+    GMutex merging;
+} * current;
+
 static _Thread_local histogram *mine;
 static _Thread_local bool popping;
 
@@ -47,89 +52,86 @@ static double percentile(const histogram *of, double share) {
 
 /* A pop inside a dealloc is part of the pause around it. */
 static void timed_pop(void *token) {
-    if (popping || !mine || !atomic_load_explicit(&recording, memory_order_relaxed)) {
-        watched->pop(token);
+    if (popping || !mine || !atomic_load_explicit(&current->recording, memory_order_relaxed)) {
+        current->pool->pop(token);
         return;
     }
     popping = true;
     uint64_t start = now_ns();
-    watched->pop(token);
+    current->pool->pop(token);
     record(mine, now_ns() - start);
     popping = false;
 }
 
 static void thread_start(void) {
     mine = g_new0(histogram, 1);
-    if (watched->thread_start)
-        watched->thread_start();
+    if (current->pool->thread_start)
+        current->pool->thread_start();
 }
 
 static void thread_end(void) {
-    if (watched->thread_end)
-        watched->thread_end();
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&merging);
+    if (current->pool->thread_end)
+        current->pool->thread_end();
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&current->merging);
+    histogram *total = current->total;
     for (int i = 0; i < BUCKETS; i++)
-        merged.buckets[i] += mine->buckets[i];
-    merged.pops += mine->pops;
-    merged.total_ns += mine->total_ns;
-    merged.max_ns = MAX(merged.max_ns, mine->max_ns);
+        total->buckets[i] += mine->buckets[i];
+    total->pops += mine->pops;
+    total->total_ns += mine->total_ns;
+    total->max_ns = MAX(total->max_ns, mine->max_ns);
     g_clear_pointer(&mine, g_free);
 }
 
-static void forget(void) {
-    memset(&merged, 0, sizeof merged);
-}
-
 static void set_recording(bool on) {
-    recording = on;
+    current->recording = on;
 }
 
 /* What an empty interval reads. The mean, because the clock may tick more coarsely than that; the
  * least of several, because an interrupt only ever adds. */
 static double clock_cost(void) {
     enum { BATCHES = 16, READINGS = 512 };
-    uint64_t least = UINT64_MAX;
+    uint64_t min = UINT64_MAX;
     for (int batch = 0; batch < BATCHES; batch++) {
         uint64_t total = 0;
         for (int i = 0; i < READINGS; i++) {
             uint64_t start = now_ns();
             total += now_ns() - start;
         }
-        least = MIN(least, total);
+        min = MIN(min, total);
     }
-    return (double)least / READINGS;
+    return (double)min / READINGS;
 }
 
 static double less_clock(double ns, double clock) {
     return ns < clock ? 0 : ns - clock;
 }
 
-void probe_pauses(const sample_request *request, const arpool_plugin *pool, double ns_per_op,
-                  json_t *reply) {
-    static const pass_observer observer = {.attempt_starts = forget,
-                                           .timing_changes = set_recording};
-    called_pool = *(watched = pool);
-    called_pool.pop = timed_pop;
-    called_pool.thread_start = thread_start;
-    called_pool.thread_end = thread_end;
-    sample_request again = *request;
-    again.iterations = 0; /* the clock can cost far more than the pop */
-    pass_result pass = pass_run(&again, request->setup.workload, &called_pool, &observer);
+void observe_pauses(pass_options options, bool splits_cost, json_t *reply) {
+    const arpool_plugin pool = options.task.pool;
+    histogram total = {0};
+    current = &(struct pause_pass){&pool, .total = &total};
+    options.task.pool.pop = timed_pop;
+    options.task.pool.thread_start = thread_start;
+    options.task.pool.thread_end = thread_end;
+    options.timing_changes = set_recording;
+    pass_result pass = pass_run(&options);
+    current = NULL;
     g_free(pass.threads);
-    if (!merged.pops)
+    if (!total.pops)
         return;
 
     double clock = clock_cost();
     reply_set(reply, "clock_ns", clock);
-    reply_set(reply, "pause_p50_ns", less_clock(percentile(&merged, 0.5), clock));
-    reply_set(reply, "pause_p99_ns", less_clock(percentile(&merged, 0.99), clock));
-    reply_set(reply, "pause_p999_ns", less_clock(percentile(&merged, 0.999), clock));
-    reply_set(reply, "pause_max_ns", less_clock((double)merged.max_ns, clock));
+    reply_set(reply, "pause_p50_ns", less_clock(percentile(&total, 0.5), clock));
+    reply_set(reply, "pause_p99_ns", less_clock(percentile(&total, 0.99), clock));
+    reply_set(reply, "pause_p999_ns", less_clock(percentile(&total, 0.999), clock));
+    reply_set(reply, "pause_max_ns", less_clock((double)total.max_ns, clock));
 
     /* A pop that is shorter than the clock's own cost hides in it, and cannot be split off. */
-    double mean = (double)merged.total_ns / (double)merged.pops - clock;
-    double drain = mean * (double)merged.pops / (double)pass.ops;
-    if (mean > clock && drain < ns_per_op) {
+    double mean = (double)total.total_ns / (double)total.pops - clock;
+    double drain = mean * (double)total.pops / (double)pass.ops;
+    double ns_per_op = member_number(reply, "ns_per_op");
+    if (splits_cost && mean > clock && drain < ns_per_op) {
         reply_set(reply, "drain_ns", drain);
         reply_set(reply, "fill_ns", ns_per_op - drain);
     }

@@ -8,12 +8,17 @@
 
 static hwloc_topology_t topology;
 
+/* -1 if threads are not pinned. */
+static int cpu_of(const json_t *cpus, size_t thread) {
+    return json_array_size(cpus) ? (int)json_integer_value(json_array_get(cpus, thread)) : -1;
+}
+
 /* Binding needs only the CPUs' numbers. A bare list of them spares every sample the discovery of
  * the real topology, which on a large machine takes longer than the measurement. */
-void pinning_start(const GArray *cpus) {
+void pinning_start(const json_t *cpus) {
     long count = sysconf(_SC_NPROCESSORS_CONF);
-    for (guint i = 0; i < cpus->len; i++)
-        count = MAX(count, g_array_index(cpus, int, i) + 1);
+    for (size_t i = 0; i < json_array_size(cpus); i++)
+        count = MAX(count, cpu_of(cpus, i) + 1);
     g_autofree char *description = g_strdup_printf("pu:%ld", count);
     g_setenv("HWLOC_PLUGINS_PATH", "", TRUE);
     if (hwloc_topology_init(&topology) != 0 ||
@@ -23,7 +28,10 @@ void pinning_start(const GArray *cpus) {
         child_fail("hwloc cannot bind threads here: %s", g_strerror(errno));
 }
 
-void pin_to(int cpu) {
+void pin_thread(const json_t *cpus, unsigned thread) {
+    int cpu = cpu_of(cpus, thread);
+    if (cpu < 0)
+        return;
     hwloc_bitmap_t wanted = hwloc_bitmap_alloc(), bound = hwloc_bitmap_alloc();
     hwloc_bitmap_only(wanted, (unsigned)cpu);
     if (hwloc_set_cpubind(topology, wanted, HWLOC_CPUBIND_THREAD) != 0 ||
@@ -35,11 +43,13 @@ void pin_to(int cpu) {
     hwloc_bitmap_free(bound);
 }
 
-int current_cpu(void) {
+int confirm_cpu(const json_t *cpus, unsigned thread) {
     hwloc_bitmap_t location = hwloc_bitmap_alloc();
     if (hwloc_get_last_cpu_location(topology, location, HWLOC_CPUBIND_THREAD) != 0)
         child_fail("cannot tell which CPU a thread is on: %s", g_strerror(errno));
     int cpu = hwloc_bitmap_first(location);
     hwloc_bitmap_free(location);
+    if (cpu_of(cpus, thread) >= 0 && cpu != cpu_of(cpus, thread))
+        child_fail("a thread was moved off CPU %d", cpu_of(cpus, thread));
     return cpu;
 }

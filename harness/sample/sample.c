@@ -1,26 +1,23 @@
-/* Hidden: takes one sample, and replies with its columns of the results. */
-#include "harness/cli/command.h"
+#include "harness/sample/sample.h"
+
+#include "harness/model/workloads.h"
 #include "harness/sample/allocator.h"
-#include "harness/sample/module.h"
+#include "harness/sample/observers.h"
 #include "harness/sample/pinning.h"
-#include "harness/sample/probes.h"
+#include "harness/support/paths.h"
+#include "harness/support/values.h"
+#include "harness/trace/load.h"
 
 static double rate_of(const thread_result *thread) {
-    return (double)thread->ops / (thread->end - thread->start);
+    return (double)thread->ops / thread->seconds;
 }
 
-static void report_threads(const pass_result *pass, int threads, json_t *reply) {
-    double counters[COUNTERS] = {0}, total_rate = 0;
-    for (int i = 0; i < threads; i++) {
+static void report_threads(const pass_result *pass, unsigned threads, json_t *reply) {
+    double total_rate = 0;
+    for (unsigned i = 0; i < threads; i++)
         total_rate += rate_of(&pass->threads[i]);
-        for (int counter = 0; counter < COUNTERS; counter++)
-            counters[counter] += pass->threads[i].counters[counter];
-    }
-    for (int counter = 0; counter < COUNTERS; counter++)
-        reply_set(reply, counter_names[counter], counters[counter]);
-
     g_autoptr(GString) cpus = g_string_new(""), shares = g_string_new("");
-    for (int i = 0; i < threads; i++) {
+    for (unsigned i = 0; i < threads; i++) {
         g_string_append_printf(cpus, " %d", pass->threads[i].cpu);
         g_string_append_printf(shares, " %.3f", rate_of(&pass->threads[i]) / total_rate);
     }
@@ -29,46 +26,64 @@ static void report_threads(const pass_result *pass, int threads, json_t *reply) 
         json_object_set_new(reply, "thread_shares", json_string(shares->str + 1));
 }
 
-/* Returns the cost that one thread sees. */
-static double measure_throughput(const sample_request *request, pool_module module, json_t *reply) {
-    const workload *workload = request->setup.workload;
-    if (request->binding == BINDING_INLINE)
-        workload =
-            module.inline_binding ? binding_find(module.inline_binding, workload->name) : NULL;
-    if (!workload)
-        child_fail("the pool was replaced during the run");
-    called_pool = *module.pool;
-    pass_result pass = pass_run(request, workload, module.pool, NULL);
-
-    double ops = (double)pass.ops, ns_per_op = pass.seconds * 1e9 * request->setup.threads / ops;
+static void measure_throughput(const pass_options *options, json_t *reply) {
+    pass_result pass = pass_run(options);
+    double ops = (double)pass.ops;
     if (!pass.ops || pass.seconds <= 0)
         child_fail("the workload did nothing that could be timed");
-    reply_set(reply, "iterations", (double)pass.iterations);
     reply_set(reply, "ops", ops);
     reply_set(reply, "seconds", pass.seconds);
-    reply_set(reply, "ns_per_op", ns_per_op);
+    reply_set(reply, "ns_per_op", pass.seconds * 1e9 * options->task.threads / ops);
     reply_set(reply, "ops_per_second", ops / pass.seconds);
-    reply_set(reply, "page_faults", (double)pass.page_faults);
-    reply_set(reply, "context_switches", (double)pass.context_switches);
-    report_threads(&pass, request->setup.threads, reply);
+    for (int i = 0; i < COUNTERS; i++)
+        reply_set(reply, counter_names[i], pass.counters[i]);
+    report_threads(&pass, options->task.threads, reply);
     g_free(pass.threads);
-    return ns_per_op;
 }
 
-static int sample(int argc, char **argv) {
-    child_job job = child_job_from(argc, argv);
-    sample_request request = request_from_json(job.request);
-    pinning_start(request.setup.cpus);
-    pool_module module = module_load(&job);
-    allocator_verify(request.setup.allocator);
+static const workload *called_workload(const char *name) {
+    g_autofree char *path = own_path("call.so");
+    return binding_find(module_open_binding(path), name);
+}
 
+static workload_task task_for(const sample_request *request, const workload *workload,
+                              const arpool_plugin *pool) {
+    long *param = g_new0(long, workload_param_count(workload));
+    for (size_t i = 0; i < workload_param_count(workload); i++)
+        param[i] = (long)member_number(request->params, workload->params[i].name);
+    return (workload_task){*pool,
+                           param,
+                           setup_keyword(&request->setup, AXIS_COUNTING),
+                           allocator_cached_objects(&request->setup),
+                           .threads = (unsigned)setup_number(&request->setup, AXIS_THREADS),
+                           .seed = request->seed,
+                           .trace = *request->trace_path ? trace_load(request->trace_path) : NULL};
+}
+
+json_t *sample_take(const char *pool_path, const char *settings, sample_request request) {
+    pinning_start(request.cpus);
+    allocator_verify(&request.setup);
+    pool_module module = module_open(pool_path, settings);
+    if (module.pool->process_start)
+        module.pool->process_start();
+    const char *name = request.setup.of[AXIS_WORKLOAD];
+    bool is_inline = setup_keyword(&request.setup, AXIS_BINDING) == BINDING_INLINE;
+    const workload *timed = is_inline ? binding_find(module.binding, name) : called_workload(name);
+    if (!timed)
+        child_fail("its build has no workload '%s'", name);
+    pass_options options = {timed, task_for(&request, timed, module.pool), request.cpus,
+                            .seconds = setup_number(&request.setup, AXIS_MIN_TIME)};
     json_t *reply = json_object();
-    double ns_per_op = measure_throughput(&request, module, reply);
-    if (request.setup.measure & MEASURE_PAUSES)
-        probe_pauses(&request, module.pool, ns_per_op, reply);
-    if (request.setup.measure & MEASURE_MEMORY)
-        probe_memory(&request, module.pool, reply);
-    child_reply(reply);
-}
+    measure_throughput(&options, reply);
 
-const command sample_command = {.name = "take-sample", .run = sample};
+    /* Observers see a pool only through its table of functions. */
+    if (!(request.measure & (MEASURE_PAUSES | MEASURE_MEMORY)) ||
+        (is_inline && module.binding->is_direct))
+        return reply;
+    options.workload = called_workload(name);
+    if (request.measure & MEASURE_PAUSES)
+        observe_pauses(options, !is_inline, reply);
+    if (request.measure & MEASURE_MEMORY)
+        observe_memory(options, reply);
+    return reply;
+}

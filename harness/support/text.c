@@ -3,43 +3,34 @@
 #include "harness/support/message.h"
 
 #include <errno.h>
-#include <string.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <unicode/ucnv.h>
 
-enum { LARGEST_WHOLE_FILE = 512 << 20 };
+enum { LARGEST_WHOLE_FILE = 64 << 20, LONGEST_MARK = 5 };
 
-static GString *read_and_close(FILE *file, const char *path) {
-    GString *bytes = g_string_new(NULL);
-    char block[BUFSIZ];
-    for (size_t count; (count = fread(block, 1, sizeof block, file));) {
-        g_string_append_len(bytes, block, count);
-        if (bytes->len > LARGEST_WHOLE_FILE)
-            refuse("%s is larger than %d MiB", path, LARGEST_WHOLE_FILE >> 20);
-    }
-    if (ferror(file))
+GInputStream *text_open(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
         refuse("cannot read %s: %s", path, g_strerror(errno));
-    fclose(file);
-    return bytes;
+    g_autoptr(GInputStream) raw = g_unix_input_stream_new(file, TRUE);
+    g_autoptr(GInputStream) bytes = g_buffered_input_stream_new(raw);
+    g_buffered_input_stream_fill(G_BUFFERED_INPUT_STREAM(bytes), LONGEST_MARK, NULL, NULL);
+    gsize length;
+    const char *start =
+        g_buffered_input_stream_peek_buffer(G_BUFFERED_INPUT_STREAM(bytes), &length);
+    const char *encoding = ucnv_detectUnicodeSignature(start, length, NULL, &(UErrorCode){0});
+    g_autoptr(GCharsetConverter) converter =
+        encoding ? g_charset_converter_new("UTF-8", encoding, NULL) : NULL;
+    return converter ? g_converter_input_stream_new(bytes, G_CONVERTER(converter))
+                     : g_steal_pointer(&bytes);
 }
 
-FILE *text_open(const char *path) {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        refuse("cannot read %s: %s", path, g_strerror(errno));
-    int first = ungetc(getc(file), file);
-    if (ferror(file))
-        refuse("cannot read %s: %s", path, g_strerror(errno));
-    if (first < 0xFE) /* FE and FF start UTF-16's byte-order marks, and never occur in UTF-8 */
-        return file;
-
-    g_autoptr(GString) bytes = read_and_close(file, path);
-    gsize length;
-    g_autofree char *text =
-        g_convert(bytes->str, bytes->len, "UTF-8", "UTF-16", NULL, &length, NULL);
-    if (!text || !(file = fmemopen(NULL, length + 1, "w+")))
-        refuse("%s is not text; save it as UTF-8", path);
-    fwrite(text, 1, length, file);
-    rewind(file);
-    return file;
+size_t text_read_some(GInputStream *stream, char *into, size_t size, const char *path) {
+    GError *error = NULL;
+    if (!g_input_stream_read_all(stream, into, size, &size, NULL, &error))
+        refuse("cannot read %s: %s", path, error->message);
+    return size;
 }
 
 const char *text_skip_mark(const char *text) {
@@ -47,12 +38,16 @@ const char *text_skip_mark(const char *text) {
 }
 
 char *text_read(const char *path) {
-    g_autoptr(GString) bytes = read_and_close(text_open(path), path);
+    g_autoptr(GInputStream) stream = text_open(path);
+    g_autofree char *text = g_malloc0(LARGEST_WHOLE_FILE + 1); /* untouched pages cost nothing */
+    size_t length = text_read_some(stream, text, LARGEST_WHOLE_FILE, path);
+    if (length == LARGEST_WHOLE_FILE)
+        refuse("%s is larger than %d MiB", path, LARGEST_WHOLE_FILE >> 20);
     const char *end;
-    if (g_utf8_validate_len(bytes->str, bytes->len, &end))
-        return g_strdup(text_skip_mark(bytes->str));
+    if (g_utf8_validate_len(text, length, &end))
+        return g_strdup(text_skip_mark(text));
     int line = 1;
-    for (const char *at = bytes->str; at < end; at++)
+    for (const char *at = text; at < end; at++)
         line += *at == '\n';
     refuse("%s:%d: this is not UTF-8 text; save the file as UTF-8", path, line);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <jansson.h>
 
 #define LIST_SEPARATORS ",; \t"
 
@@ -10,17 +11,20 @@
 GStrv list_split(const char *list, const char *separators, const char *origin);
 
 /* A whole number, which may end in k or M. */
-long whole_number(const char *text, long least, long most, const char *origin);
+long whole_number(const char *text, long min, long max, const char *origin);
 
 /* With a decimal point or comma. */
-double seconds_value(const char *text, double least, double most, const char *origin);
-
-/* Distinct whole numbers, as an array of long. */
-GArray *number_list(const char *list, long least, long most, const char *origin);
+double real_number(const char *text, double min, double max, const char *unit, const char *origin);
 
 /* Bit i is set if the list has known[i]. `known` is null-terminated. */
 unsigned keyword_set(const char *list, const char *kind, const char *const *known,
                      const char *origin);
 
-/* The sorted names of a folder's files that end in `suffix`, without it. */
-GStrv names_in_folder(const char *folder, const char *suffix);
+/* An object's member: empty if it is no text, and 0 if it is no number. */
+const char *member_text(const json_t *object, const char *key);
+double member_number(const json_t *object, const char *key);
+
+/* A file name or an argument, which need not be UTF-8, in JSON and back. Free the bytes. */
+json_t *bytes_to_json(const char *bytes);
+char *bytes_from_json(const json_t *text);
+GStrv bytes_list_from_json(const json_t *array);

@@ -1,13 +1,11 @@
 #include "harness/trace/launch.h"
 
+#include "harness/process/child.h"
 #include "harness/support/paths.h"
 #include "harness/trace/spool.h"
 
 #include <fcntl.h>
-#include <glib.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdbool.h>
+#include <math.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -39,40 +37,30 @@ static void forward(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
         kill(recipient, number);
 }
 
-/* Forwards signals, but holds them until the mask is set back to the one returned. */
-static sigset_t prepare_forwarding(void) {
-    sigset_t held, original;
+int run_recorded(char **arguments, const char *spool_path, finished_program *program) {
+    g_auto(GStrv) environment = recording_environment(spool_path);
+    sigset_t held, original; /* until there is somewhere to forward them */
     sigemptyset(&held);
     for (size_t i = 0; i < G_N_ELEMENTS(forwarded_signals); i++)
         sigaddset(&held, forwarded_signals[i]);
     sigprocmask(SIG_BLOCK, &held, &original);
+    g_auto(child) process = child_start(&(child_options){
+        (const char *const *)arguments, .environment = environment, .foreground = &original});
 
+    recipient = process.pid;
     const struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
-    for (size_t i = 0; i < G_N_ELEMENTS(forwarded_signals); i++)
-        if (signal(forwarded_signals[i], SIG_IGN) != SIG_IGN) /* as under nohup */
+    for (size_t i = 0; i < G_N_ELEMENTS(forwarded_signals); i++) {
+        struct sigaction inherited;
+        sigaction(forwarded_signals[i], NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN) /* as under nohup */
             sigaction(forwarded_signals[i], &action, NULL);
-    return original;
-}
-
-/* Not g_spawn, which resets signals that the user chose to ignore. */
-int run_recorded(char **arguments, const char *spool_path, finished_program *program) {
-    g_auto(GStrv) environment = recording_environment(spool_path);
-    sigset_t mask = prepare_forwarding();
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int error =
-        posix_spawnp(&program->process, arguments[0], NULL, &attributes, arguments, environment);
-    posix_spawnattr_destroy(&attributes);
-    if (error)
-        return error;
-
-    recipient = program->process;
-    sigprocmask(SIG_SETMASK, &mask, NULL);
-    waitpid(program->process, &program->wait_status, 0);
+    }
+    sigprocmask(SIG_SETMASK, &original, NULL);
+    child_wait((child *[]){&process}, 1, &(double){INFINITY});
     recipient = 0; /* writing the trace is brief, and a second Ctrl-C must not lose it */
-    return 0;
+    child_finish(&process);
+    *program = (finished_program){process.pid, process.status};
+    return process.start_error;
 }
 
 int end_like_program(int wait_status) {

@@ -46,13 +46,20 @@ include(PoolbenchAddPool)
 set_property(GLOBAL PROPERTY POOLBENCH_BINDING_SOURCE ${PROJECT_BINARY_DIR}/workloads/binding.c)
 set_property(GLOBAL PROPERTY POOLBENCH_INCLUDE_DIR ${PROJECT_SOURCE_DIR})
 
+# Makes a module NAME.so in a folder of poolbench's own.
+function(poolbench_ship_module target name folder)
+  cmake_path(SET folder NORMALIZE ${POOLBENCH_MODULE_DIR}/${folder})
+  file(RELATIVE_PATH libraries /${folder} /${CMAKE_INSTALL_LIBDIR})
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+    INSTALL_RPATH $ORIGIN/${libraries} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  install(TARGETS ${target} DESTINATION ${folder})
+endfunction()
+
 # poolbench_add_pool, for a pool that poolbench comes with and finds by name.
 function(poolbench_ship_pool name)
   poolbench_add_pool(${ARGV})
-  set(folder ${POOLBENCH_MODULE_DIR}/pools)
-  set_target_properties(pool_${name} PROPERTIES INSTALL_RPATH $ORIGIN/../..
-                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-  install(TARGETS pool_${name} LIBRARY DESTINATION ${folder})
+  poolbench_ship_module(pool_${name} ${name} pools)
 endfunction()
 
 # Adds every folder below the current one that has a CMakeLists.txt.

@@ -6,7 +6,7 @@ set(generated ${PROJECT_BINARY_DIR}/to-install)
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/arpool-config.cmake.in
   ${generated}/arpool-config.cmake INSTALL_DESTINATION ${folder} PATH_VARS POOLBENCH_DATA_DIR)
 write_basic_package_version_file(${generated}/arpool-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(EXPORT arpool NAMESPACE arpool:: FILE arpool-targets.cmake DESTINATION ${folder})
 install(FILES ${generated}/arpool-config.cmake ${generated}/arpool-config-version.cmake
         DESTINATION ${folder})

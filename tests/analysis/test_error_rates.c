@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-enum { TRIALS = 200, SCENARIOS = 5, LIMIT_PERCENT = 5 };
+enum { TRIALS = 200, SCENARIOS = 5, LIMIT_PERCENT = 5, EVERY_POOL = -1 };
 
 static const char *const pools[] = {"baseline", "dedup", "flat", "protected"};
 static GRand *chance;
@@ -33,18 +33,22 @@ static double noise(double deviation) {
 /* Each sample has 2% of noise, and one in 20 is disturbed and takes half as long again. */
 static void write_scenario(result_writer *writer, const run *self, int number) {
     result_row row = result_row_blank();
-    row.binding = "call";
-    row.workload = "fill";
+    row.setup = (setup){{[AXIS_BINDING] = "call",
+                         [AXIS_WORKLOAD] = "fill",
+                         [AXIS_THREADS] = axis_number(AXIS_THREADS, number + 1)}};
     row.status = RESULT_OK;
-    row.threads = number + 1;
     double pace = self->machine * noise(self->restlessness);
     for (int round = 1; round <= rounds; round++) {
         double moment = pace * noise(self->restlessness);
         for (int pool = 0; pool < self->pools; pool++) {
             row.round = round;
-            row.impl = pools[pool];
-            row.ns_per_op = moment * noise(0.02) * (g_rand_double(chance) < 0.05 ? 1.5 : 1) *
-                            (number == 0 && pool == self->changed ? self->change : 1);
+            row.setup.of[AXIS_IMPL] = pools[pool];
+            row.metrics[METRIC_CONTROL] = moment * noise(0.02);
+            row.metrics[METRIC_COST] =
+                moment * noise(0.02) * (g_rand_double(chance) < 0.05 ? 1.5 : 1) *
+                (self->changed == EVERY_POOL || (number == 0 && pool == self->changed)
+                     ? self->change
+                     : 1);
             assert_true(result_writer_append(writer, &row));
         }
     }
@@ -68,7 +72,7 @@ static int gate_failures(const char *label, run after) {
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autoptr(dataset) old = simulate((run){after.pools, 1, 0, 1, after.restlessness});
         g_autoptr(dataset) new = simulate(after);
-        g_autoptr(gate) changes = gate_new(old, new, LIMIT_PERCENT);
+        g_autoptr(gate) changes = gate_new(old, new, METRIC_COST, LIMIT_PERCENT);
         failures += gate_failed(changes);
     }
     print_message("%d pools, %-45s fails %3d of %d\n", after.pools, label, failures, TRIALS);
@@ -76,38 +80,39 @@ static int gate_failures(const char *label, run after) {
 }
 
 static void the_gate_lets_drift_and_improvements_pass(void **state G_GNUC_UNUSED) {
-    for (int count = 2; count <= 4; count += 2) {
-        assert_in_range(gate_failures("no change", (run){count, 1, 0, 1, 0.05}), 0, TRIALS / 20);
-        assert_in_range(gate_failures("machine 30% slower", (run){count, 1.3, 0, 1, 0.05}), 0,
-                        TRIALS / 20);
-        assert_in_range(gate_failures("one pool 30% cheaper", (run){count, 1, 1, 0.7, 0.05}), 0,
-                        TRIALS / 20);
-    }
+    const struct {
+        const char *truth;
+        run after;
+    } cases[] = {
+        {"no change", {4, 1, 0, 1, 0.02}},
+        {"machine 10% slower", {4, 1.1, 0, 1, 0.02}},
+        {"machine twice as slow", {4, 2, 0, 1, 0.02}},
+        {"one pool 30% cheaper", {2, 1, 1, 0.7, 0.02}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_in_range(gate_failures(cases[i].truth, cases[i].after), 0, TRIALS / 20);
 }
 
-static void the_gate_finds_one_slower_pool(void **state G_GNUC_UNUSED) {
-    const int most = TRIALS * 9 / 10;
-    assert_in_range(gate_failures("one pool 15% dearer", (run){4, 1, 2, 1.15, 0.05}), most, TRIALS);
-    assert_in_range(gate_failures("the baseline 15% dearer", (run){4, 1, 0, 1.15, 0.05}), most,
-                    TRIALS);
-    assert_in_range(
-        gate_failures("one 15% dearer, machine 30% slower", (run){4, 1.3, 2, 1.15, 0.05}), most,
-        TRIALS);
-    assert_in_range(
-        gate_failures("one 15% dearer, machine 30% faster", (run){4, 0.7, 2, 1.15, 0.05}), most,
-        TRIALS);
-    assert_in_range(
-        gate_failures("one 15% dearer, machine 30% slower", (run){2, 1.3, 0, 1.15, 0.05}), most,
-        TRIALS);
-    assert_in_range(gate_failures("15% dearer, steady machine", (run){1, 1, 0, 1.15, 0}), most,
-                    TRIALS);
+static void the_gate_finds_slower_pools(void **state G_GNUC_UNUSED) {
+    const struct {
+        const char *truth;
+        run after;
+    } cases[] = {
+        {"one pool 15% dearer", {4, 1, 2, 1.15, 0.02}},
+        {"every pool 15% dearer", {4, 1, EVERY_POOL, 1.15, 0.02}},
+        {"the only pool 15% dearer", {1, 1, 0, 1.15, 0.02}},
+        {"one 30% dearer, machine 10% slower", {4, 1.1, 2, 1.3, 0.02}},
+        {"one 30% dearer, machine 10% faster", {4, 0.9, 2, 1.3, 0.02}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_in_range(gate_failures(cases[i].truth, cases[i].after), TRIALS * 9 / 10, TRIALS);
 }
 
 static void a_table_of_twins_rarely_has_a_verdict(void **state G_GNUC_UNUSED) {
     int wrong_tables = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autoptr(dataset) results = simulate((run){4, 1, 0, 1, 0.05});
-        compare_with_baseline(results, NULL);
+        compare_with_baseline(results, NULL, METRIC_COST);
         bool wrong = false;
         for (guint i = 0; i < results->scenarios->len; i++) {
             const GPtrArray *twins = ((scenario *)results->scenarios->pdata[i])->contenders;
@@ -124,7 +129,7 @@ static void a_table_of_twins_rarely_has_a_verdict(void **state G_GNUC_UNUSED) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_gate_lets_drift_and_improvements_pass),
-        cmocka_unit_test(the_gate_finds_one_slower_pool),
+        cmocka_unit_test(the_gate_finds_slower_pools),
         cmocka_unit_test(a_table_of_twins_rarely_has_a_verdict),
     };
     chance = g_rand_new_with_seed(1);

@@ -1,7 +1,5 @@
 #include "harness/results/cell.h"
 
-#include <math.h>
-
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -53,17 +51,6 @@ static void only_some_numbers_show_their_decimal_mark(void **state G_GNUC_UNUSED
     assert_int_equal(cell_decimal_mark("12"), 0);
 }
 
-static void the_quick_reading_of_decimals_is_exact(void **state G_GNUC_UNUSED) {
-    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
-    for (int trial = 0; trial < 20000; trial++) {
-        g_autofree char *cell =
-            g_strdup_printf("%.*g", trial % 17 + 1, exp(g_rand_double_range(chance, -10, 30)));
-        double number;
-        assert_true(cell_number(cell, '.', &number));
-        assert_true(number == g_ascii_strtod(cell, NULL));
-    }
-}
-
 static void text_stays_text_in_a_spreadsheet(void **state G_GNUC_UNUSED) {
     const char *cases[][2] = {{"flat", "flat"}, {"=1+1", "'=1+1"},  {"@a", "'@a"},
                               {"-a", "'-a"},    {" +a", "' +a"},    {"12e345", "'12e345"},
@@ -80,7 +67,6 @@ int main(void) {
         cmocka_unit_test(numbers_read_as_people_save_them),
         cmocka_unit_test(other_text_is_not_a_number),
         cmocka_unit_test(only_some_numbers_show_their_decimal_mark),
-        cmocka_unit_test(the_quick_reading_of_decimals_is_exact),
         cmocka_unit_test(text_stays_text_in_a_spreadsheet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,16 +22,16 @@ static int remove_results(void **state G_GNUC_UNUSED) {
 
 static result_row example(int round, const char *impl) {
     result_row row = result_row_blank();
-    row.impl = impl;
-    row.binding = "call";
-    row.workload = "fill";
+    row.setup = (setup){{[AXIS_IMPL] = impl,
+                         [AXIS_BINDING] = "call",
+                         [AXIS_WORKLOAD] = "fill",
+                         [AXIS_THREADS] = "2"}};
     row.status = RESULT_OK;
-    row.threads = 2;
     row.cpus = "0 1";
     row.round = round;
-    row.ops = 9007199254740991;
-    row.ns_per_op = 1.25;
-    row.pool_kept_bytes = 0;
+    row.metrics[METRIC_OPS] = 9007199254740991;
+    row.metrics[METRIC_COST] = 1.25;
+    row.metrics[metric_named("pool_kept_bytes")] = 0;
     row.thread_shares = "0.5 0.5";
     return row;
 }
@@ -82,10 +82,11 @@ static void assert_refused_and_untouched(void (*action)(void)) {
 }
 
 static void check_row(const result_row *row, void *names) {
-    assert_string_equal(row->impl, ((char **)names)[(int)row->round - 1]);
+    assert_string_equal(row->setup.of[AXIS_IMPL], ((char **)names)[(int)row->round - 1]);
     assert_string_equal(row->cpus, "0 1");
-    assert_true(row->ops == 9007199254740991 && row->ns_per_op == 1.25);
-    assert_true(row->pool_kept_bytes == 0 && isnan(row->pool_peak_bytes));
+    assert_true(row->metrics[METRIC_OPS] == 9007199254740991 && row->metrics[METRIC_COST] == 1.25);
+    assert_true(row->metrics[metric_named("pool_kept_bytes")] == 0);
+    assert_true(isnan(row->metrics[metric_named("pool_peak_bytes")]));
     g_clear_pointer(&((char **)names)[(int)row->round - 1], g_free);
 }
 

@@ -2,16 +2,84 @@
 
 #include <inttypes.h>
 
-ARPOOL_THREAD_LOCAL uint64_t fresh_deaths;
+static const arpool_class live_class = {"live", sizeof(live_object), NULL};
 
-static ARPOOL_THREAD_LOCAL bool finishing;
-
-static void live_dealloc(void *self) {
-    (void)self;
-    workload_require(finishing, "an object was released more often than it was autoreleased");
+live_set live_set_new(size_t count, arpool_counting counting, uint64_t releases_per_iteration) {
+    live_set set = {workload_array(count, sizeof(void *)), count, 1 + LIVE_SPARE_REFERENCES};
+    for (size_t i = 0; i < count; i++) {
+        live_object *object = arpool_new_counted(&live_class, counting);
+        object->releases_per_iteration = releases_per_iteration;
+        set.objects[i] = arpool_retain_by(object, LIVE_SPARE_REFERENCES);
+    }
+    return set;
 }
 
-static const arpool_class live_class = {"live", sizeof(bench_object), live_dealloc};
+void live_set_free(live_set *set) {
+    for (size_t i = 0; i < set->count; i++)
+        arpool_destroy(arpool_disown(set->objects[i]));
+    free(set->objects);
+}
+
+void live_set_require(const live_set *set, uint64_t iterations) {
+    for (size_t i = 0; i < set->count; i++) {
+        const live_object *object = set->objects[i];
+        uint64_t due = iterations * object->releases_per_iteration;
+        uint64_t done = set->initial_count - arpool_retain_count(object);
+        workload_require(done <= due, "an object was released more often than it was autoreleased");
+        workload_require(done == due, "an object is missing %" PRIu64 " releases after its pops",
+                         due - done);
+    }
+}
+
+void live_set_set_up(void *state, workload_task *task) {
+    *(live_set *)state = live_set_new(task->param[0], task->counting, 1);
+}
+
+void live_set_verify(void *state, workload_task *task) {
+    live_set_require(state, task->iterations);
+}
+
+void live_set_tear_down(void *state, workload_task *task) {
+    live_set_verify(state, task);
+    live_set_free(state);
+}
+
+workload_demand live_set_demand(const long *param) {
+    return (workload_demand){.ops = param[0], .objects = param[0]};
+}
+
+live_sequence live_sequence_new(size_t distinct, size_t length, arpool_counting counting) {
+    live_sequence sequence = {live_set_new(distinct, counting, 0),
+                              workload_array(length, sizeof(void *)), length};
+    for (size_t i = 0; i < length; i++) {
+        live_object *object = sequence.entries[i] = sequence.live.objects[i % distinct];
+        object->releases_per_iteration++;
+    }
+    return sequence;
+}
+
+workload_demand live_sequence_demand(const long *param) {
+    return (workload_demand){.ops = param[1], .objects = param[0]};
+}
+
+void live_sequence_set_up(void *state, workload_task *task) {
+    *(live_sequence *)state = live_sequence_new(task->param[0], task->param[0], task->counting);
+}
+
+void live_sequence_tear_down(void *state, workload_task *task) {
+    live_set_tear_down(state, task);
+    free(((live_sequence *)state)->entries);
+}
+
+void fresh_require(uint64_t made, uint64_t died) {
+    workload_require(died == made,
+                     "%" PRIu64 " objects were made, but %" PRIu64 " died in its pops", made, died);
+}
+
+void fresh_verify(void *state, workload_task *task) {
+    (void)state;
+    fresh_require(task->ops, task->deaths);
+}
 
 void *workload_array(size_t count, size_t size) {
     void *array = calloc(count ? count : 1, size);
@@ -19,43 +87,11 @@ void *workload_array(size_t count, size_t size) {
     return array;
 }
 
-live_set live_set_new(size_t count, arpool_counting counting, uint64_t releases_each) {
-    live_set set = {workload_array(count, sizeof(void *)), count};
-    for (size_t i = 0; i < count; i++)
-        set.objects[i] = arpool_retain_by(arpool_new_counted(&live_class, counting), releases_each);
-    return set;
-}
-
-void live_set_finish(live_set *set) {
-    arpool_settle();
-    finishing = true;
-    for (size_t i = 0; i < set->count; i++) {
-        size_t count = arpool_retain_count(set->objects[i]);
-        workload_require(count == 1, "an object is missing %zu of its releases", count - 1);
-        arpool_release(set->objects[i]);
-    }
-    finishing = false;
-    free(set->objects);
-}
-
-void live_set_tear_down(void *state, const workload_task *task) {
-    (void)task;
-    live_set_finish(state);
-}
-
-workload_demand live_set_demand(const long *param) {
-    return (workload_demand){.ops = param[0], .objects = param[0]};
-}
-
-void fresh_require_deaths(uint64_t made) {
-    workload_require(fresh_deaths == made, "%" PRIu64 " objects were made but %" PRIu64 " died",
-                     made, fresh_deaths);
-    fresh_deaths = 0;
-}
-
-void fresh_tear_down(void *state, const workload_task *task) {
-    (void)state;
-    fresh_require_deaths(task->iterations * task->param[0]);
+void *workload_pages(size_t bytes) {
+    void *pages;
+    bytes += -bytes % WORKLOAD_PAGE;
+    workload_require(posix_memalign(&pages, WORKLOAD_PAGE, bytes) == 0, "out of memory");
+    return memset(pages, 0, bytes);
 }
 
 /* SplitMix64. */
@@ -64,30 +100,4 @@ uint64_t workload_random(uint64_t *state) {
     mixed = (mixed ^ mixed >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94d049bb133111eb);
     return mixed ^ mixed >> 31;
-}
-
-live_sequence live_sequence_new(size_t distinct, size_t length, arpool_counting counting,
-                                uint64_t passes) {
-    live_sequence sequence = {live_set_new(distinct, counting, length / distinct * passes),
-                              workload_array(length, sizeof(void *)), length};
-    for (size_t i = 0; i < length % distinct; i++)
-        arpool_retain_by(sequence.live.objects[i], passes);
-    for (size_t i = 0; i < length; i++)
-        sequence.entries[i] = sequence.live.objects[i % distinct];
-    return sequence;
-}
-
-workload_demand live_sequence_demand(const long *param) {
-    return (workload_demand){.ops = param[1], .objects = param[0]};
-}
-
-void live_sequence_set_up(void *state, const workload_task *task) {
-    size_t size = task->param[0];
-    *(live_sequence *)state = live_sequence_new(size, size, task->counting, task->iterations);
-}
-
-void live_sequence_tear_down(void *state, const workload_task *task) {
-    live_sequence *sequence = state;
-    live_set_tear_down(&sequence->live, task);
-    free(sequence->entries);
 }

@@ -1,57 +1,37 @@
-/* The objects that workloads use, and the two proofs of work that go with them. */
+/* The objects that workloads use, and the two proofs of work that go with them. Both kinds have 24
+ * bytes, like a small object of a real program. */
 #pragma once
 
 #include "workloads/workload.h"
 
-/* 24 bytes, like a small object of a real program. */
+/* A live object outlasts the run. Its count is raised beforehand, far beyond what any run can use
+ * up, so that only the pool and the release are timed. */
 typedef struct {
     arpool_object base;
-    uint64_t value;
-} bench_object;
+    uint64_t releases_per_iteration;
+} live_object;
 
-/* Live objects outlast the run. Their counts are raised beforehand by the releases they are due,
- * so that only the pool and the release are timed. */
+#define LIVE_SPARE_REFERENCES (UINT64_C(1) << 52)
+
 typedef struct {
     void **objects;
     size_t count;
+    uint64_t initial_count; /* of each */
 } live_set;
 
-ARPOOL_API live_set live_set_new(size_t count, arpool_counting counting, uint64_t releases_each);
+ARPOOL_API live_set live_set_new(size_t count, arpool_counting counting,
+                                 uint64_t releases_per_iteration);
+ARPOOL_API void live_set_free(live_set *set);
 
-/* Requires every count to be back at 1, then frees the objects. */
-ARPOOL_API void live_set_finish(live_set *set);
+/* Requires each object to have had exactly the releases of so many iterations. */
+ARPOOL_API void live_set_require(const live_set *set, uint64_t iterations);
 
-/* The same as a tear_down, for a state that begins with a live_set. */
-ARPOOL_API void live_set_tear_down(void *state, const workload_task *task);
-
-/* The demand of a workload whose first parameter counts both its live objects and its entries. */
+/* Parts of a workload whose state begins with a live_set. The set_up and the demand are for as many
+ * objects as the first parameter, each released once an iteration. */
+ARPOOL_API void live_set_set_up(void *state, workload_task *task);
+ARPOOL_API void live_set_verify(void *state, workload_task *task);
+ARPOOL_API void live_set_tear_down(void *state, workload_task *task);
 ARPOOL_API workload_demand live_set_demand(const long *param);
-
-/* Fresh objects are made in the run and die in it. Each thread counts the deaths it causes. */
-ARPOOL_API ARPOOL_THREAD_LOCAL uint64_t fresh_deaths;
-
-static inline void fresh_dealloc(void *self) {
-    (void)self;
-    fresh_deaths++;
-}
-
-ARPOOL_INLINE bench_object *fresh_new(arpool_counting counting) {
-    static const arpool_class fresh_class = {"fresh", sizeof(bench_object), fresh_dealloc};
-    return arpool_new_counted(&fresh_class, counting);
-}
-
-/* Requires this many deaths on this thread since the last call. */
-ARPOOL_API void fresh_require_deaths(uint64_t made);
-
-/* The same as a tear_down, for a workload that makes as many an iteration as its first parameter.
- */
-ARPOOL_API void fresh_tear_down(void *state, const workload_task *task);
-
-/* calloc that ends the sample when memory runs out. */
-ARPOOL_API void *workload_array(size_t count, size_t size);
-
-/* The next of a seeded sequence. */
-ARPOOL_API uint64_t workload_random(uint64_t *state);
 
 /* A pool's worth of entries that name live objects in some pattern. */
 typedef struct {
@@ -60,14 +40,45 @@ typedef struct {
     size_t length;
 } live_sequence;
 
-/* `length` entries that go through `distinct` objects in turn, for `passes` passes. */
-ARPOOL_API live_sequence live_sequence_new(size_t distinct, size_t length, arpool_counting counting,
-                                           uint64_t passes);
+/* `length` entries that go through `distinct` objects in turn. */
+ARPOOL_API live_sequence live_sequence_new(size_t distinct, size_t length,
+                                           arpool_counting counting);
 
 /* The demand of a workload whose parameters are that `distinct` and `length`. */
 ARPOOL_API workload_demand live_sequence_demand(const long *param);
 
-/* For a state that begins with a live_sequence. The set_up names each of as many objects as the
- * first parameter once. */
-ARPOOL_API void live_sequence_set_up(void *state, const workload_task *task);
-ARPOOL_API void live_sequence_tear_down(void *state, const workload_task *task);
+/* As for a live_set, for a state that begins with a live_sequence. */
+ARPOOL_API void live_sequence_set_up(void *state, workload_task *task);
+ARPOOL_API void live_sequence_tear_down(void *state, workload_task *task);
+
+/* A fresh object is made in the run, and counts its own death. */
+typedef struct {
+    arpool_object base;
+    uint64_t *deaths;
+} fresh_object;
+
+static inline void fresh_dealloc(void *self) {
+    ++*((fresh_object *)self)->deaths;
+}
+
+static const arpool_class fresh_class = {"fresh", sizeof(fresh_object), fresh_dealloc};
+
+ARPOOL_INLINE fresh_object *fresh_new(arpool_counting counting, uint64_t *deaths) {
+    fresh_object *object = arpool_new_counted(&fresh_class, counting);
+    object->deaths = deaths;
+    return object;
+}
+
+ARPOOL_API void fresh_require(uint64_t made, uint64_t died);
+
+/* The verify of a workload in which each operation adds one to the task's deaths. */
+ARPOOL_API void fresh_verify(void *state, workload_task *task);
+
+/* Zeroed memory, or the end of the sample. The second kind shares no page with anything else. */
+ARPOOL_API void *workload_array(size_t count, size_t size);
+ARPOOL_API void *workload_pages(size_t bytes);
+
+enum { WORKLOAD_PAGE = 4096 };
+
+/* The next of a seeded sequence. */
+ARPOOL_API uint64_t workload_random(uint64_t *state);

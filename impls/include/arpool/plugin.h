@@ -53,7 +53,8 @@ typedef struct arpool_plugin {
     bool (*is_open)(void);
     void (*walk)(arpool_walker *walker);
 
-    void *reserved[8];
+    bool releases_at_once; /* not a pool but the floor, which is neither checked nor ranked */
+    void *reserved[7];
 } arpool_plugin;
 
 /* The one symbol that a plug-in defines. */

@@ -3,22 +3,15 @@ if(NOT ARPOOL_HARNESS)
   return()
 endif()
 
-poolbench_ship_pool(vector SOURCE vector.c)
+poolbench_ship_pool(vector SOURCE vector.c INLINE)
 poolbench_ship_pool(none SOURCE none.c INLINE)
-
-# Building this target measures what each adapter adds to its library.
-add_custom_target(adapter-costs)
 
 function(add_peer name found package library)
   if(NOT found)
     message(STATUS "Leaving out the peer '${name}': it needs ${package}")
     return()
   endif()
-  poolbench_ship_pool(${name} SOURCE ${name}.c LIBRARIES ${library})
-
-  add_executable(cost_${name} EXCLUDE_FROM_ALL cost/${name}.c)
-  target_link_libraries(cost_${name} PRIVATE arpool::plugin ${library})
-  add_custom_command(TARGET adapter-costs POST_BUILD COMMAND cost_${name})
+  poolbench_ship_pool(${name} SOURCE ${name}.c INLINE LIBRARIES ${library})
 endfunction()
 
 pkg_check_modules(TALLOC QUIET IMPORTED_TARGET talloc)

@@ -21,6 +21,7 @@ const arpool_plugin arpool_plugin_entry = {
     .abi = ARPOOL_PLUGIN_ABI,
     .name = "none",
     .summary = "not a pool: releases at once, to show the floor",
+    .releases_at_once = true,
     .push = push,
     .autorelease = autorelease,
     .pop = pop,

@@ -4,6 +4,6 @@
 
 #include "harness/sample/pass.h"
 
-void probe_pauses(const sample_request *request, const arpool_plugin *pool, double ns_per_op,
-                  json_t *reply);
-void probe_memory(const sample_request *request, const arpool_plugin *pool, json_t *reply);
+/* Only a cost that was itself measured through calls can be split into fill and drain. */
+void observe_pauses(pass_options options, bool splits_cost, json_t *reply);
+void observe_memory(pass_options options, json_t *reply);

@@ -1,0 +1,37 @@
+#include "harness/process/job.h"
+
+#include "harness/process/tls.h"
+
+static GStrv environment_for(const job *self) {
+    GStrv environment = g_environ_unsetenv(g_get_environ(), "LD_PRELOAD");
+    for (const char *const *each = self->variables; each && *each; each += 2)
+        environment = g_environ_setenv(environment, each[0], each[1], TRUE);
+    /* Google Benchmark takes flags from the environment, and they must not change the method. */
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "BENCHMARK_"))
+            environment = g_environ_unsetenv(environment, *name);
+    const char *tunables = g_getenv("GLIBC_TUNABLES");
+    g_autofree char *with_tls =
+        g_strdup_printf("%s%sglibc.rtld.optional_static_tls=%zu", tunables ?: "",
+                        tunables ? ":" : "", tls_room_for(self->pool_path));
+    return g_environ_setenv(environment, "GLIBC_TUNABLES", with_tls, TRUE);
+}
+
+child job_start(const job *self) {
+    g_autofree char *request = self->request ? json_dumps(self->request, JSON_COMPACT) : NULL;
+    const char *arguments[] = {self->program,   self->command,
+                               self->pool_path, self->pool_settings ?: "",
+                               request ?: "{}", NULL};
+    g_auto(GStrv) environment = environment_for(self);
+    return child_start(&(child_options){arguments, .environment = environment});
+}
+
+json_t *job_run(const job *self, double seconds, char **failure) {
+    g_auto(child) process = job_start(self);
+    bool ended = child_wait((child *[]){&process}, 1, &(double){seconds});
+    child_finish(&process);
+    *failure =
+        ended ? child_failure(&process) : g_strdup_printf("timeout: no result after %g s", seconds);
+    return *failure ? NULL : json_incref(process.reply);
+}
