@@ -3,9 +3,10 @@
  * makes the object an ordinary atomic one. It happens once, when:
  *
  *   - the owner's count reaches zero, or it disowns an object that it counts more than once; or
- *   - a guest releases a reference that the owner counted. The guest cannot tell whether it was
- *     the last, so it posts the object and the reference to the owner's inbox. The owner merges
- *     and releases at its next pop. If the owner has ended or disowned it, the poster does both.
+ *   - another thread releases a reference that the owner counted. It cannot tell whether that was
+ *     the last, so it queues the object, with the reference, on the owner's remote list. The owner
+ *     merges and releases at its next pop. If the owner has ended or disowned the object, the
+ *     releasing thread does both.
  *
  * The fast paths are in arpool/object.h and detail/count.h. tests/threads/biased.pml models all of
  * it: change them together.
@@ -14,10 +15,10 @@
 
 #include <pthread.h>
 
-#define INBOX_CLOSED ((arpool_object *)1)
+#define LIST_CLOSED ((arpool_object *)1)
 
-/* A posted object has no more use for its owner field, which links the inbox instead. The tag keeps
- * a link from being anyone's record. */
+/* A queued object has no more use for its owner field, which links the remote list instead. The tag
+ * keeps a link from being anyone's record. */
 enum { LINK_TAG = 2 };
 
 static void link_to(arpool_object *object, arpool_object *next) {
@@ -25,19 +26,19 @@ static void link_to(arpool_object *object, arpool_object *next) {
     __atomic_store_n(&arpool_bias_of(object)->owner, link, __ATOMIC_RELAXED);
 }
 
-static arpool_object *next_in_inbox(const arpool_object *object) {
+static arpool_object *next_remote(const arpool_object *object) {
     return (arpool_object *)((uintptr_t)arpool_owner_of(object) - LINK_TAG);
 }
 
 /* Written only in a new child process, while it has one thread. */
 static unsigned forks;
 
-/* Called with one unit of the tally by each orphan, and with all of it by the ending owner. */
-static void count_orphans(arpool_owner *owner, int64_t change) {
-    ARPOOL_HAPPENS_BEFORE(&owner->orphans);
-    if (__atomic_add_fetch(&owner->orphans, change, __ATOMIC_ACQ_REL) != 0)
+/* Frees the owner record once its thread has exited and no object points to it. */
+static void owner_unref(arpool_owner *owner, int64_t change) {
+    ARPOOL_HAPPENS_BEFORE(&owner->objects_after_exit);
+    if (__atomic_add_fetch(&owner->objects_after_exit, change, __ATOMIC_ACQ_REL) != 0)
         return;
-    ARPOOL_HAPPENS_AFTER(&owner->orphans);
+    ARPOOL_HAPPENS_AFTER(&owner->objects_after_exit);
     free(owner);
 }
 
@@ -67,52 +68,52 @@ ARPOOL_INLINE uint64_t apply(arpool_object *object, uint64_t change) {
 /* This and the other functions that release return true if the caller must destroy the object. */
 ARPOOL_INLINE bool merge_as_owner(arpool_object *object, uint64_t fewer) {
     uint64_t refs = apply(object, merging(arpool_bias_of(object)->count) - fewer);
-    /* An object on its way to the inbox stays on the tally, so that the inbox is still there. */
+    /* A queued object still counts among the owner's, which keeps the owner's record alive. */
     if (!(refs & ARPOOL_REFS_QUEUED))
         arpool_thread.owner->objects--;
     return !(refs & ARPOOL_REFS_COUNT);
 }
 
-/* For the owner, or a poster that has seen it end or disown the object. */
-static bool finish_posted(arpool_object *object) {
+/* For the owner, or a releasing thread that has seen it end or disown the object. */
+static bool finish_queued(arpool_object *object) {
     uint64_t change =
         arpool_refs(object) & ARPOOL_REFS_BIASED ? merging(arpool_bias_of(object)->count) : 0;
     return !(apply(object, change - ARPOOL_REFS_QUEUED - 1) & ARPOOL_REFS_COUNT);
 }
 
-static bool post(arpool_object *object) {
+static bool enqueue(arpool_object *object) {
     arpool_owner *owner = arpool_owner_of(object);
     if (owner == ARPOOL_NOBODY)
-        return finish_posted(object);
-    /* Acquire: a closed inbox makes the owner's last count visible. Release: the link. */
-    arpool_object *head = __atomic_load_n(&owner->inbox, __ATOMIC_ACQUIRE);
-    while (head != INBOX_CLOSED && owner->forks == forks) {
+        return finish_queued(object);
+    /* Acquire: a closed remote list makes the owner's last count visible. Release: the link. */
+    arpool_object *head = __atomic_load_n(&owner->remote_list, __ATOMIC_ACQUIRE);
+    while (head != LIST_CLOSED && owner->forks == forks) {
         link_to(object, head);
-        if (__atomic_compare_exchange_n(&owner->inbox, &head, object, true, __ATOMIC_ACQ_REL,
+        if (__atomic_compare_exchange_n(&owner->remote_list, &head, object, true, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE))
             return false;
     }
-    ARPOOL_HAPPENS_AFTER(&owner->inbox);
+    ARPOOL_HAPPENS_AFTER(&owner->remote_list);
     /* Merge first. A new owner could get the freed record's address, and so the object. */
-    bool last = finish_posted(object);
-    count_orphans(owner, -1);
+    bool last = finish_queued(object);
+    owner_unref(owner, -1);
     return last;
 }
 
-/* Compare and swap, not subtract: once its reference is gone, a guest may not touch the object to
- * post it. With the object posted, the posted reference keeps it alive below zero. */
-static __attribute__((noinline)) bool drop_as_guest(arpool_object *object, uint64_t fewer) {
+/* Compare and swap, not subtract: once its reference is gone, another thread may not touch the
+ * object to enqueue it. With the object queued, the queued reference keeps it alive below zero. */
+static __attribute__((noinline)) bool drop_remote(arpool_object *object, uint64_t fewer) {
     uint64_t refs = arpool_refs(object), wanted;
-    bool posts;
+    bool queues;
     ARPOOL_HAPPENS_BEFORE(&object->refs);
     do {
         if ((refs & (ARPOOL_REFS_BIASED | ARPOOL_REFS_QUEUED)) != ARPOOL_REFS_BIASED)
-            return arpool_count_subtract(object, fewer) == fewer;
-        posts = (refs & ARPOOL_REFS_COUNT) < ARPOOL_REFS_BIAS_ZERO + fewer;
-        wanted = refs - fewer + (posts ? ARPOOL_REFS_QUEUED + 1 : 0);
+            return arpool_count_subtract(object, refs, fewer) == fewer;
+        queues = (refs & ARPOOL_REFS_COUNT) < ARPOOL_REFS_BIAS_ZERO + fewer;
+        wanted = refs - fewer + (queues ? ARPOOL_REFS_QUEUED + 1 : 0);
     } while (!__atomic_compare_exchange_n(&object->refs, &refs, wanted, true, __ATOMIC_ACQ_REL,
                                           __ATOMIC_RELAXED));
-    return posts && post(object);
+    return queues && enqueue(object);
 }
 
 bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
@@ -120,7 +121,7 @@ bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
     if (owner == arpool_thread.owner)
         return merge_as_owner(object, fewer);
     return (owner == ARPOOL_NOBODY && ends_alone(object, merging(1) - fewer)) ||
-           drop_as_guest(object, fewer);
+           drop_remote(object, fewer);
 }
 
 void arpool_biased_merge(arpool_object *object) {
@@ -130,49 +131,50 @@ void arpool_biased_merge(arpool_object *object) {
 /* The list is in the record, not on the stack, because a dealloc may never return. */
 static void finish_taken(arpool_owner *owner) {
     for (arpool_object *object; (object = owner->taken);) {
-        owner->taken = next_in_inbox(object);
+        owner->taken = next_remote(object);
         owner->objects--;
-        if (finish_posted(object))
+        if (finish_queued(object))
             arpool_destroy(object);
     }
 }
 
-/* Takes the whole inbox at once, so the list has no ABA problem. */
-static void empty_inbox(arpool_owner *owner, arpool_object *replacement) {
+/* Takes the whole remote list at once, so the list has no ABA problem. */
+static void take_remote_list(arpool_owner *owner, arpool_object *replacement) {
     finish_taken(owner);
-    owner->taken = __atomic_exchange_n(&owner->inbox, replacement, __ATOMIC_ACQ_REL);
+    owner->taken = __atomic_exchange_n(&owner->remote_list, replacement, __ATOMIC_ACQ_REL);
     finish_taken(owner);
 }
 
 void arpool_settle(void) {
     static ARPOOL_THREAD_LOCAL uintptr_t settling;
     arpool_owner *owner = arpool_thread.owner;
-    if (!owner || !(owner->taken || arpool_has_mail()) || !enter_unless_nested(&settling))
+    if (!owner || !(owner->taken || arpool_has_remote_releases()) ||
+        !enter_unless_nested(&settling))
         return;
-    empty_inbox(owner, NULL);
+    take_remote_list(owner, NULL);
     settling = 0;
 }
 
-static void resign(arpool_exit_hook *hook) {
+static void owner_exit(arpool_exit_hook *hook) {
     (void)hook;
     arpool_owner *owner = arpool_thread.owner;
-    arpool_thread.owner = NULL; /* from here on this thread is a guest like any other */
-    ARPOOL_HAPPENS_BEFORE(&owner->inbox);
-    empty_inbox(owner, INBOX_CLOSED);
-    count_orphans(owner, owner->objects);
+    arpool_thread.owner = NULL; /* from here on this thread is another thread like any other */
+    ARPOOL_HAPPENS_BEFORE(&owner->remote_list);
+    take_remote_list(owner, LIST_CLOSED);
+    owner_unref(owner, owner->objects);
 }
 
-static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = resign};
+static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = owner_exit};
 
 arpool_owner *arpool_become_owner(void) {
-    enum { CACHE_LINE = 64 }; /* other threads write the inbox */
-    arpool_owner *owner = allocated(aligned_alloc(CACHE_LINE, CACHE_LINE), "biased counting");
+    enum { CACHE_LINE = 64 }; /* other threads write the remote list */
+    arpool_owner *owner = allocated(memory_aligned(CACHE_LINE, CACHE_LINE), "biased counting");
     *owner = (arpool_owner){.forks = forks};
     arpool_at_thread_exit(&exit_hook);
     return arpool_thread.owner = owner;
 }
 
-/* Every other owner is gone without having closed its inbox. */
+/* Every other owner is gone without having closed its remote list. */
 static void outlive_other_owners(void) {
     forks++;
     if (arpool_thread.owner)

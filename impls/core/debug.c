@@ -45,9 +45,9 @@ __attribute__((noinline)) void arpool_missing_pool(void *object) {
 }
 
 void debug_report_missing_pool(void *object, arpool_site site) {
-    static site_tally reported;
+    static site_counts reported;
     debug_lock();
-    bool first = site_tally_add(&reported, site, 1) == 1;
+    bool first = site_counts_add(&reported, site, 1) == 1;
     debug_unlock();
     if (first)
         fprintf(stderr,
@@ -58,10 +58,10 @@ void debug_report_missing_pool(void *object, arpool_site site) {
 }
 
 void debug_print_backtrace(void) {
-    enum { MOST_FRAMES = 64 };
-    void *frames[MOST_FRAMES];
+    enum { MAX_FRAMES = 64 };
+    void *frames[MAX_FRAMES];
     fflush(stderr);
-    backtrace_symbols_fd(frames, backtrace(frames, MOST_FRAMES), fileno(stderr));
+    backtrace_symbols_fd(frames, backtrace(frames, MAX_FRAMES), fileno(stderr));
 }
 
 size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots) {

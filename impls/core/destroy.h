@@ -3,7 +3,7 @@
 
 #include "core/object.h"
 
-/* For an object with an annex or a bias. */
+/* For an object with a side record or a bias. */
 void destroy_unusual(arpool_object *object);
 
 ARPOOL_INLINE void run_dealloc(arpool_object *object, const arpool_class *cls) {
@@ -25,9 +25,5 @@ ARPOOL_INLINE void object_destroy(arpool_object *object) {
     const arpool_class *cls = (const arpool_class *)object->isa;
     arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
     run_dealloc(object, cls);
-    if (!bin->room) {
-        free(object);
-        return;
-    }
-    arpool_bin_keep(bin, object);
+    arpool_bin_keep_or_free(bin, object);
 }

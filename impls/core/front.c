@@ -63,7 +63,7 @@ void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plu
 }
 
 /* The pool that was just popped is gone, and the deallocs may autorelease. Their own pops do not
- * settle, or steady mail would overflow the stack. */
+ * settle, or a steady stream of remote releases would overflow the stack. */
 void arpool_settle_in_pool(const arpool_plugin *pool) {
     static ARPOOL_THREAD_LOCAL uintptr_t settling;
     if (!enter_unless_nested(&settling))

@@ -9,8 +9,8 @@ void bad_token(const void *token, token_fault fault) {
         [TOKEN_POPPED] = "was already popped, itself or with a pool around it",
         [TOKEN_FOREIGN] = "belongs to another thread; pop a pool on the thread that pushed it",
         [TOKEN_INVENTED] = "is invalid: it was invented, for no push returned it",
-        [TOKEN_UNKNOWN] = "is invalid: it was invented, or left by a thread that has ended",
-        [TOKEN_REUSED] = "is invalid: it was invented, or already popped and its memory reused",
+        [TOKEN_UNKNOWN] = "is in none of this thread's pages: it belongs to another thread, was "
+                          "already popped, or was invented",
     };
     arpool_fatal("bad pop: token %p %s", token, causes[fault]);
 }
@@ -28,10 +28,10 @@ extern const char __start_arpool_drains[] __attribute__((visibility("hidden")));
 extern const char __stop_arpool_drains[] __attribute__((visibility("hidden")));
 
 static unsigned drains_on_call_stack(void) {
-    enum { MOST_FRAMES = 4096 };
-    void **frames = allocated(malloc(MOST_FRAMES * sizeof *frames), "a backtrace");
+    enum { MAX_FRAMES = 4096 };
+    void **frames = allocated(malloc(MAX_FRAMES * sizeof *frames), "a backtrace");
     unsigned drains = 0;
-    for (int i = backtrace(frames, MOST_FRAMES); i-- > 0;)
+    for (int i = backtrace(frames, MAX_FRAMES); i-- > 0;)
         drains += (uintptr_t)frames[i] > (uintptr_t)__start_arpool_drains &&
                   (uintptr_t)frames[i] <= (uintptr_t)__stop_arpool_drains;
     free(frames);

@@ -4,7 +4,7 @@ const arpool_class *arpool_class_of(const void *object) {
     if (!arpool_is_object(object))
         return NULL;
     uintptr_t isa = object_isa(object);
-    return isa & ISA_ANNEX ? ((object_annex *)isa_target(isa))->cls : isa_target(isa);
+    return isa & ISA_SIDE_RECORD ? ((side_record *)isa_target(isa))->cls : isa_target(isa);
 }
 
 const char *object_class_name(const arpool_object *object) {
@@ -31,23 +31,26 @@ __attribute__((no_sanitize_thread)) size_t arpool_retain_count(const void *objec
         return count + 1;
     if (refs & ARPOOL_REFS_BIASED)
         count += arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO;
-    return count - !!(refs & ARPOOL_REFS_QUEUED); /* a posted reference is already given up */
+    return count - !!(refs & ARPOOL_REFS_QUEUED); /* a queued reference is already given up */
 }
 
-void object_free(arpool_object *object) {
-    free(object->isa & ISA_BIAS ? (void *)arpool_bias_of(object) : object);
+void object_free(arpool_object *object, size_t size) {
+    size_t in_front = object->isa & ISA_BIAS ? sizeof(arpool_bias) : 0;
+    arpool_bin_keep_or_free(arpool_cache_bin_for(in_front + size), (char *)object - in_front);
 }
 
 __attribute__((noinline)) void destroy_unusual(arpool_object *object) {
     ARPOOL_HAPPENS_AFTER(&object->refs); /* for every way that a biased count ends */
-    object_annex *annex = object->isa & ISA_ANNEX ? isa_target(object->isa) : NULL;
-    if (annex && annex->before_death)
-        annex->before_death(annex);
-    run_dealloc(object, arpool_class_of(object));
-    if (annex)
-        annex_lighten(annex, 1);
+    side_record *record = object->isa & ISA_SIDE_RECORD ? isa_target(object->isa) : NULL;
+    if (record && record->before_death)
+        record->before_death(record);
+    const arpool_class *cls = arpool_class_of(object);
+    size_t size = cls->size;
+    run_dealloc(object, cls);
+    if (record)
+        side_record_unref(record, 1);
     else
-        object_free(object);
+        object_free(object, size);
 }
 
 void arpool_destroy(arpool_object *object) {

@@ -5,25 +5,26 @@
 
 /* The low bits of an object's isa. Either one takes it off the fast way to die. */
 enum {
-    ISA_ANNEX = 1,              /* isa points at an annex, and that at the class */
+    ISA_SIDE_RECORD = 1,        /* isa points at a side record, and that at the class */
     ISA_BIAS = ARPOOL_ISA_BIAS, /* an arpool_bias is in front of the object */
     ISA_FLAGS = 3,
 };
 
 /* What few objects need, made on demand so that the rest pay nothing. It keeps the object's
  * memory until the object has died and the last weak reference has gone. */
-typedef struct object_annex {
+typedef struct side_record {
     const arpool_class *cls;
     arpool_object *object;
-    int64_t weight; /* atomic: 1 while the object lives, and more for each weak reference */
-    void (*before_death)(struct object_annex *annex);
+    size_t size;      /* the class's, which may be gone before the last weak reference is */
+    int64_t refcount; /* atomic: 1 while the object lives, and more for each weak reference */
+    void (*before_death)(struct side_record *record);
     void *watcher; /* before_death's data */
-} object_annex;
+} side_record;
 
-object_annex *annex_of(arpool_object *object);
-void annex_lighten(object_annex *annex, int64_t weight);
+side_record *side_record_of(arpool_object *object);
+void side_record_unref(side_record *record, int64_t refcount);
 
-/* Acquire: another thread may have made the annex. */
+/* Acquire: another thread may have made the side record. */
 static inline uintptr_t object_isa(const arpool_object *object) {
     return __atomic_load_n(&object->isa, __ATOMIC_ACQUIRE);
 }
@@ -48,8 +49,14 @@ ARPOOL_INLINE bool enter_unless_nested(uintptr_t *mark) {
 
 const char *object_class_name(const arpool_object *object);
 
-/* Frees the block that the object is in. */
-void object_free(arpool_object *object);
+/* Frees or caches the block that an object of this size is in. */
+void object_free(arpool_object *object, size_t size);
+
+/* Not aligned_alloc: some builds of jemalloc lack it, and would be given glibc's blocks to free. */
+static inline void *memory_aligned(size_t alignment, size_t size) {
+    void *memory;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
 
 /* Passes an allocation through, or stops the program if it failed. */
 void *allocated(void *memory, const char *purpose);

@@ -5,9 +5,6 @@
 
 #include <arpool/detail/front.h>
 
-#define ALL_BUT_STALE_TOKENS                                                                       \
-    (ARPOOL_PROMISE_NEWEST_FIRST | ARPOOL_PROMISE_THREAD_EXIT | ARPOOL_PROMISE_BAD_TOKENS)
-
 /* A pool's walk reports its pages and entries, newest first. */
 typedef struct {
     enum { ENTRY_PAGE, ENTRY_BOUNDARY, ENTRY_OBJECT, ENTRY_CLEANUP } kind;
@@ -31,13 +28,7 @@ typedef struct {
 extern const arpool_class cleanup_box_class;
 
 /* Misuse. */
-typedef enum {
-    TOKEN_POPPED,
-    TOKEN_FOREIGN,
-    TOKEN_INVENTED,
-    TOKEN_UNKNOWN,
-    TOKEN_REUSED
-} token_fault;
+typedef enum { TOKEN_POPPED, TOKEN_FOREIGN, TOKEN_INVENTED, TOKEN_UNKNOWN } token_fault;
 
 ARPOOL_NORETURN void bad_token(const void *token, token_fault fault);
 ARPOOL_NORETURN void bad_pop_in_dealloc(void);
@@ -93,10 +84,10 @@ typedef struct {
         size_t count;
     } * sites;
     size_t length;
-} site_tally;
+} site_counts;
 
 /* Returns the site's count afterwards. */
-size_t site_tally_add(site_tally *tally, arpool_site site, size_t count);
+size_t site_counts_add(site_counts *counts, arpool_site site, size_t count);
 
 /* The debug modes' shared records have a lock. Nothing else in arpool does. */
 void debug_lock(void);

@@ -16,13 +16,14 @@ site_name site_describe(arpool_site site) {
     return name;
 }
 
-size_t site_tally_add(site_tally *tally, arpool_site site, size_t count) {
-    for (struct site_count *each = tally->sites; each != tally->sites + tally->length; each++)
+size_t site_counts_add(site_counts *counts, arpool_site site, size_t count) {
+    for (struct site_count *each = counts->sites; each != counts->sites + counts->length; each++)
         if (each->site.function == site.function && each->site.line == site.line)
             return each->count += count;
-    tally->sites = allocated(reallocarray(tally->sites, tally->length + 1, sizeof *tally->sites),
-                             "the list of call sites");
-    tally->sites[tally->length++] = (struct site_count){site, count};
+    counts->sites =
+        allocated(reallocarray(counts->sites, counts->length + 1, sizeof *counts->sites),
+                  "the list of call sites");
+    counts->sites[counts->length++] = (struct site_count){site, count};
     return count;
 }
 
@@ -31,9 +32,9 @@ static ARPOOL_THREAD_LOCAL site_box draining;
 
 static ARPOOL_NORETURN void report_over_release(const site_box *newest) {
     const arpool_object *object = newest->object;
-    site_tally pending = {0};
+    site_counts pending = {0};
     for (const site_box *box = newest; box; box = box->older)
-        site_tally_add(&pending, box->site, 1);
+        site_counts_add(&pending, box->site, 1);
 
     flockfile(stderr);
     fprintf(stderr,
@@ -50,24 +51,24 @@ static ARPOOL_NORETURN void report_over_release(const site_box *newest) {
     abort();
 }
 
-static void stop_if_pending(object_annex *annex) {
+static void stop_if_pending(side_record *record) {
     debug_lock();
-    if (annex->watcher)
-        report_over_release(annex->watcher);
+    if (record->watcher)
+        report_over_release(record->watcher);
     debug_unlock();
     draining.object = NULL; /* the dealloc may never return, and the address may be reused */
 }
 
 static void release_boxed(void *self) {
     site_box *box = self;
-    object_annex *annex = annex_of(box->object);
+    side_record *record = side_record_of(box->object);
     debug_lock();
     if (box->older)
         box->older->newer = box->newer;
     if (box->newer)
         box->newer->older = box->older;
     else
-        annex->watcher = box->older;
+        record->watcher = box->older;
     debug_unlock();
     draining = *box;
     arpool_release(box->object);
@@ -81,25 +82,25 @@ site_box *site_box_new(arpool_object *object, arpool_site site) {
     box->object = object;
     box->site = site;
 
-    object_annex *annex = annex_of(object);
+    side_record *record = side_record_of(object);
     debug_lock();
-    box->older = annex->watcher;
+    box->older = record->watcher;
     if (box->older)
         box->older->newer = box;
-    annex->watcher = box;
-    annex->before_death = stop_if_pending;
+    record->watcher = box;
+    record->before_death = stop_if_pending;
     debug_unlock();
     return box;
 }
 
 typedef struct {
     arpool_walker walker;
-    site_tally tally;
+    site_counts counts;
 } site_counter;
 
 static void count_site(arpool_walker *walker, const pool_entry *entry) {
     if (entry->kind == ENTRY_OBJECT && arpool_class_of(entry->value) == &site_box_class)
-        site_tally_add(&((site_counter *)walker)->tally, ((site_box *)entry->value)->site, 1);
+        site_counts_add(&((site_counter *)walker)->counts, ((site_box *)entry->value)->site, 1);
 }
 
 static int most_first(const void *a, const void *b) {
@@ -112,12 +113,13 @@ void sites_print_summary(const arpool_plugin *pool, FILE *out) {
         return;
     site_counter counter = {.walker = {count_site}};
     pool->walk(&counter.walker);
-    site_tally tally = counter.tally;
-    if (!tally.length)
+    site_counts counts = counter.counts;
+    if (!counts.length)
         return;
-    qsort(tally.sites, tally.length, sizeof *tally.sites, most_first);
+    qsort(counts.sites, counts.length, sizeof *counts.sites, most_first);
     fputs("pending entries by call site:\n", out);
-    for (size_t i = 0; i < tally.length; i++)
-        fprintf(out, "%10zu  %s\n", tally.sites[i].count, site_describe(tally.sites[i].site).text);
-    free(tally.sites);
+    for (size_t i = 0; i < counts.length; i++)
+        fprintf(out, "%10zu  %s\n", counts.sites[i].count,
+                site_describe(counts.sites[i].site).text);
+    free(counts.sites);
 }

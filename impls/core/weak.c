@@ -1,10 +1,10 @@
-/* A weak reference points at the object's annex, which keeps the count readable after death. So
- * nothing has to find and clear the references, and a load is "raise the count unless it is zero".
+/* A weak reference points at the object's side record, which keeps the count readable after death.
+ * So nothing has to find and clear the references, and a load is "raise the count unless it is 0".
  *
- * A load also races with stores to the same reference, which may free the annex. It first signs in
- * as a reader in the reference's top bits. A reference holds enough of the annex's weight for every
- * possible reader; a store leaves one unit behind for each that it finds, and a reader who cannot
- * sign out again gives that unit back instead.
+ * A load also races with stores to the same reference, which may free the record. So it first adds
+ * itself to a count of readers in the reference's top bits. A reference holds one count of the
+ * record for every possible reader. A store leaves one behind for each reader that it finds, and a
+ * reader that finds the reference changed gives that count back.
  *
  * tests/threads/weak.pml models this file: change them together.
  */
@@ -14,14 +14,14 @@
 
 #define READER_SHIFT 48
 #define ONE_READER (UINT64_C(1) << READER_SHIFT)
-#define REFERENCE_WEIGHT (INT64_C(1) << (64 - READER_SHIFT))
+#define COUNTS_PER_REFERENCE (INT64_C(1) << (64 - READER_SHIFT))
 
-static object_annex *annex_in(uintptr_t word) {
-    return (object_annex *)(word & (ONE_READER - 1));
+static side_record *record_in(uintptr_t word) {
+    return (side_record *)(word & (ONE_READER - 1));
 }
 
-/* A tagged pointer may use all 64 bits, so readers never sign in on one. */
-static bool refers_to_annex(uintptr_t word) {
+/* A tagged pointer may use all 64 bits, so no readers are counted in one. */
+static bool refers_to_record(uintptr_t word) {
     return arpool_is_object((void *)word);
 }
 
@@ -34,17 +34,17 @@ static uintptr_t make_reference(arpool_object *object) {
     if ((refs & ARPOOL_REFS_ATOMIC) && !(refs & ARPOOL_REFS_WEAK))
         __atomic_fetch_or(&object->refs, ARPOOL_REFS_WEAK, __ATOMIC_RELAXED);
 
-    object_annex *annex = annex_of(object);
-    if ((uintptr_t)annex >= ONE_READER)
+    side_record *record = side_record_of(object);
+    if ((uintptr_t)record >= ONE_READER)
         arpool_fatal("a weak reference cannot hold an address of more than 48 bits");
     ARPOOL_HAPPENS_BEFORE(&object->refs);
-    __atomic_fetch_add(&annex->weight, REFERENCE_WEIGHT, __ATOMIC_RELAXED);
-    return (uintptr_t)annex;
+    __atomic_fetch_add(&record->refcount, COUNTS_PER_REFERENCE, __ATOMIC_RELAXED);
+    return (uintptr_t)record;
 }
 
 static void end_reference(uintptr_t word) {
-    if (refers_to_annex(word))
-        annex_lighten(annex_in(word), REFERENCE_WEIGHT - (int64_t)(word >> READER_SHIFT));
+    if (refers_to_record(word))
+        side_record_unref(record_in(word), COUNTS_PER_REFERENCE - (int64_t)(word >> READER_SHIFT));
 }
 
 void arpool_weak_store(arpool_weak *weak, void *object) {
@@ -68,15 +68,15 @@ static bool retain_unless_dead(arpool_object *object) {
     return true;
 }
 
-/* If the same annex was stored again meanwhile, this may sign out another reader, who then gives
- * back our unit of weight. The total is the same. */
-static void sign_out(arpool_weak *weak, uintptr_t word) {
-    object_annex *annex = annex_in(word);
-    while (annex_in(word) == annex && word >= ONE_READER)
+/* If the same record was stored again meanwhile, this may remove another reader, which then gives
+ * back our count of the record. The total is the same. */
+static void remove_reader(arpool_weak *weak, uintptr_t word) {
+    side_record *record = record_in(word);
+    while (record_in(word) == record && word >= ONE_READER)
         if (__atomic_compare_exchange_n(&weak->word, &word, word - ONE_READER, true,
                                         __ATOMIC_RELEASE, __ATOMIC_RELAXED))
             return;
-    annex_lighten(annex, 1);
+    side_record_unref(record, 1);
 }
 
 /* Stores null over a dead object, which frees its memory and makes later loads a plain read. One
@@ -88,21 +88,21 @@ static void forget(arpool_weak *weak, uintptr_t word) {
 }
 
 void *arpool_weak_load(arpool_weak *weak) {
-    uintptr_t word = __atomic_load_n(&weak->word, __ATOMIC_RELAXED), signed_in;
+    uintptr_t word = __atomic_load_n(&weak->word, __ATOMIC_RELAXED), with_reader;
     do {
-        if (!refers_to_annex(word))
+        if (!refers_to_record(word))
             return (void *)word;
-        if (__builtin_add_overflow(word, ONE_READER, &signed_in))
+        if (__builtin_add_overflow(word, ONE_READER, &with_reader))
             arpool_fatal("more than 65,535 threads are loading one weak reference at once");
-    } while (!__atomic_compare_exchange_n(&weak->word, &word, signed_in, true, __ATOMIC_ACQUIRE,
+    } while (!__atomic_compare_exchange_n(&weak->word, &word, with_reader, true, __ATOMIC_ACQUIRE,
                                           __ATOMIC_RELAXED));
-    arpool_object *object = annex_in(word)->object;
+    arpool_object *object = record_in(word)->object;
     if (retain_unless_dead(object)) {
         ARPOOL_HAPPENS_AFTER(&object->refs);
     } else {
         object = NULL;
-        forget(weak, signed_in);
+        forget(weak, with_reader);
     }
-    sign_out(weak, signed_in);
+    remove_reader(weak, with_reader);
     return object;
 }

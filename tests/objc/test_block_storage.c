@@ -6,12 +6,12 @@
 
 #include <pthread.h>
 
-enum { MOST_BYTES = 400 };
+enum { MAX_BYTES = 400 };
 
 typedef struct {
     arpool_block header;
     void *object;
-    unsigned char bytes[MOST_BYTES];
+    unsigned char bytes[MAX_BYTES];
 } literal;
 
 static void copy_captures(void *to, const void *from) {
@@ -37,7 +37,7 @@ static literal *new_block(arpool_block_descriptor *descriptor, size_t bytes) {
 }
 
 static void every_size_is_copied_whole(void **state) {
-    for (size_t bytes = 0; bytes <= MOST_BYTES; bytes++) {
+    for (size_t bytes = 0; bytes <= MAX_BYTES; bytes++) {
         arpool_block_descriptor descriptor;
         literal *block = new_block(&descriptor, bytes);
         assert_ptr_equal(block->header.isa, _NSConcreteMallocBlock);

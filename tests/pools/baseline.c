@@ -89,5 +89,5 @@ TEST(a_b_a_destroys_b_first) {
     arpool_autorelease(item_new('b', NULL));
     arpool_autorelease(arpool_retain(a));
     arpool_pop(pool);
-    assert_string_equal(obituary, "ba");
+    assert_string_equal(death_order, "ba");
 }

@@ -60,8 +60,23 @@ TEST(the_search_keeps_to_the_hot_page_and_skips_a_full_one) {
     assert_int_equal(slots_taken(), SLOTS);
     arpool_autorelease(arpool_retain(a));
     assert_int_equal(slots_taken(), SLOTS + 1);
-    arpool_autorelease(arpool_retain(b)); /* in the page's first slot */
-    assert_int_equal(slots_taken(), SLOTS + 1);
+    arpool_autorelease(arpool_retain(b)); /* the page's first slot has it, but is never searched */
+    assert_int_equal(slots_taken(), SLOTS + 2);
+    arpool_autorelease(arpool_retain(b));
+    assert_int_equal(slots_taken(), SLOTS + 2);
+}
+
+TEST(unclaimed_return_values_coalesce) {
+    arpool_token pool = arpool_push();
+    item *a = arpool_autorelease(item_new('a', NULL));
+    for (int i = 0; i < 1000; i++)
+        arpool_autorelease_return(arpool_retain(a));
+    arpool_autorelease(item_new('b', NULL));
+    assert_int_equal(slots_taken(), 2);
+    arpool_autorelease_return(arpool_retain(a));
+    assert_int_equal(arpool_pending(), 1003);
+    arpool_pop(pool);
+    assert_string_equal(death_order, "ab");
 }
 
 TEST(a_b_a_destroys_a_first) {
@@ -71,7 +86,7 @@ TEST(a_b_a_destroys_a_first) {
     arpool_autorelease(arpool_retain(a));
     assert_non_null(strstr(printed(), "(2 releases)"));
     arpool_pop(pool);
-    assert_string_equal(obituary, "ab");
+    assert_string_equal(death_order, "ab");
 }
 
 FATAL_TEST(a_wide_pointer_is_never_truncated, "more than 48 bits") {

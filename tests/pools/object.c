@@ -85,6 +85,22 @@ TEST(the_cache_keeps_as_many_as_asked_and_none_by_default) {
     assert_int_equal(allocations_for(5), 5);
 }
 
+TEST(the_cache_serves_biased_and_weakly_held_objects) {
+    skip_if_sanitized();
+    arpool_cache_objects(1);
+    for (arpool_counting kind = ARPOOL_ATOMIC; kind <= ARPOOL_BIASED; kind++) {
+        arpool_weak weak = {0};
+        block *object = dirty_block(kind);
+        arpool_weak_store(&weak, object);
+        arpool_release(object);
+        arpool_weak_store(&weak, NULL);
+        size_t before = calls.allocations;
+        arpool_release(dirty_block(kind));
+        arpool_release(dirty_block(kind));
+        assert_int_equal(calls.allocations, before);
+    }
+}
+
 static void fill_the_cache(void) {
     arpool_cache_objects(8);
     make_and_free(8);

@@ -16,9 +16,10 @@ TEST(every_rule_of_check_holds) {
 }
 
 TEST(the_optional_rules_are_promised) {
-    unsigned all =
-        ARPOOL_PROMISE_NEWEST_FIRST | ARPOOL_PROMISE_THREAD_EXIT | ARPOOL_PROMISE_BAD_TOKENS;
+    unsigned all = ARPOOL_PROMISE_THREAD_EXIT | ARPOOL_PROMISE_BAD_TOKENS;
+    if (strcmp(ARPOOL_POOL->name, "dedup") != 0)
+        all |= ARPOOL_PROMISE_NEWEST_FIRST;
     if (strcmp(ARPOOL_POOL->name, "flat") == 0)
         all |= ARPOOL_PROMISE_STALE_TOKENS;
-    assert_int_equal(ARPOOL_POOL->promises & all, all);
+    assert_int_equal(ARPOOL_POOL->promises, all);
 }

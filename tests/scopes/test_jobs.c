@@ -50,7 +50,7 @@ static void free_waits_for_jobs_that_jobs_submit(void **state) {
     assert_int_equal(tracked_alive, 0);
 }
 
-static void meet(void *barrier) {
+static void barrier_wait(void *barrier) {
     jobs_run++;
     pthread_barrier_wait(barrier);
 }
@@ -61,7 +61,7 @@ static void workers_run_at_once(void **state) {
     queue = arpool_queue_new(3);
     jobs_run = 0;
     for (int i = 0; i < 3; i++)
-        arpool_queue_submit(queue, meet, &barrier, NULL);
+        arpool_queue_submit(queue, barrier_wait, &barrier, NULL);
     arpool_queue_free(queue);
     assert_int_equal(jobs_run, 3);
 }

@@ -42,7 +42,7 @@ find_program(SPIN spin)
 if(NOT SPIN)
   message(STATUS "spin is missing: the models of biased counts and weak references are left out")
 elseif(NOT ARPOOL_SANITIZE)
-  add_model(biased record_freed_before_merge shortcut_ignores_weak posted_leaves_tally
+  add_model(biased record_freed_before_merge shortcut_ignores_weak queued_is_not_counted
                    disown_ignores_count)
-  add_model(weak store_ignores_readers sign_out_ignores_a_new_store)
+  add_model(weak store_ignores_readers remove_reader_ignores_a_new_store)
 endif()

@@ -1,5 +1,5 @@
 /* A model of impls/core/biased.c, with its fast paths in detail/count.h, flat's sole-owner
- * shortcut and the weak load's retain. An owner and two guests do anything to one object.
+ * shortcut and the weak load's retain. An owner and two other threads do anything to one object.
  * Each atomic instruction is one d_step. Memory is sequentially consistent: TSan checks orderings.
  *
  * Checked: nothing touches the object or the owner's record once freed; the object dies only with
@@ -12,8 +12,8 @@ typedef Word { bool biased, queued, weak; short count }; /* while biased, less B
 Word refs;
 short owner_count = 1;
 mtype = { no_mail, mail, closed };
-mtype inbox = no_mail;
-short tally = 1, orphans;
+mtype remote_list = no_mail;
+short objects = 1, objects_after_exit;
 bool has_record[THREADS]; /* arpool_thread.owner has the address that the object was made with */
 bool disowned, linked;    /* bias->owner is ARPOOL_NOBODY, or a link */
 
@@ -43,8 +43,8 @@ inline destroy() {
 
 inline destroy_if(last) { if :: last -> destroy() :: else fi }
 
-inline count_orphans(units) {
-    d_step { assert(!record_freed); orphans = orphans + units; record_freed = orphans == 0 }
+inline owner_unref(units) {
+    d_step { assert(!record_freed); objects_after_exit = objects_after_exit + units; record_freed = objects_after_exit == 0 }
 }
 
 /* `change` holds the count's part. Leaves the word afterwards in `seen`. */
@@ -69,15 +69,15 @@ inline apply(unqueue) {
 inline merge_as_owner(n) {
     change = owner_count - n;
     apply(false);
-#ifdef FAULT_posted_leaves_tally
-    tally--;
+#ifdef FAULT_queued_is_not_counted
+    objects--;
 #else
-    tally = tally - !seen.queued;
+    objects = objects - !seen.queued;
 #endif
     destroy_if(seen.count == 0)
 }
 
-inline finish_posted() {
+inline finish_queued() {
     load();
     change = (seen.biased -> owner_count : 0) - 1;
     apply(true)
@@ -85,23 +85,23 @@ inline finish_posted() {
 
 inline finish_orphan() {
 #ifdef FAULT_record_freed_before_merge
-    count_orphans(-1); finish_posted();
+    owner_unref(-1); finish_queued();
 #else
-    finish_posted(); count_orphans(-1);
+    finish_queued(); owner_unref(-1);
 #endif
     destroy_if(seen.count == 0)
 }
 
-inline post() {
+inline enqueue() {
     was_disowned = disowned;
     if
-    :: was_disowned -> finish_posted(); destroy_if(seen.count == 0)
-    :: d_step { !was_disowned && inbox == closed; assert(!record_freed) }; finish_orphan()
-    :: d_step { !was_disowned && inbox != closed; assert(!record_freed) };
+    :: was_disowned -> finish_queued(); destroy_if(seen.count == 0)
+    :: d_step { !was_disowned && remote_list == closed; assert(!record_freed) }; finish_orphan()
+    :: d_step { !was_disowned && remote_list != closed; assert(!record_freed) };
         d_step { assert(!dead && !disowned); linked = true };
         if
-        :: d_step { inbox != closed; assert(!record_freed); inbox = mail }
-        :: d_step { inbox == closed; assert(!record_freed) }; finish_orphan()
+        :: d_step { remote_list != closed; assert(!record_freed); remote_list = mail }
+        :: d_step { remote_list == closed; assert(!record_freed) }; finish_orphan()
         fi
     fi
 }
@@ -111,7 +111,7 @@ inline subtract(n) {
     destroy_if(is_zero(seen))
 }
 
-inline drop_as_guest(n) {
+inline drop_remote(n) {
     load();
     do
     :: !seen.biased || seen.queued -> subtract(n); break
@@ -123,7 +123,7 @@ inline drop_as_guest(n) {
                 unchanged && seen.count < n; assert(!dead);
                 refs.count = refs.count - n + 1; refs.queued = true
             };
-            post(); break
+            enqueue(); break
         :: d_step { !unchanged; assert(!dead); copy() }
         fi
     od
@@ -143,7 +143,7 @@ inline release(n) {
         if
         :: was_disowned && seen.biased && !seen.queued && !seen.weak && seen.count + 1 == n ->
             destroy()
-        :: else -> drop_as_guest(n)
+        :: else -> drop_remote(n)
         fi
     :: !seen.biased -> subtract(n)
     :: !seen.biased && !seen.queued && !seen.weak && seen.count == n -> destroy() /* flat */
@@ -160,7 +160,7 @@ inline retain() {
     fi
 }
 
-/* The annex keeps the word readable after death: see weak.pml. */
+/* The side record keeps the word readable after death: see weak.pml. */
 inline retain_unless_dead() {
     d_step { copy() };
     if
@@ -180,9 +180,9 @@ inline disown() {
         assert(me == 0);
         if
 #ifdef FAULT_disown_ignores_count
-        :: !seen.queued -> disowned = true; tally--
+        :: !seen.queued -> disowned = true; objects--
 #else
-        :: owner_count == 1 && !seen.queued -> disowned = true; tally--
+        :: owner_count == 1 && !seen.queued -> disowned = true; objects--
 #endif
         :: else -> merge_as_owner(0)
         fi
@@ -190,9 +190,9 @@ inline disown() {
     fi
 }
 
-inline empty_inbox(replacement) {
-    d_step { taken = inbox == mail; inbox = replacement };
-    if :: taken -> tally--; finish_posted(); destroy_if(seen.count == 0) :: else fi
+inline take_remote_list(replacement) {
+    d_step { taken = remote_list == mail; remote_list = replacement };
+    if :: taken -> objects--; finish_queued(); destroy_if(seen.count == 0) :: else fi
 }
 
 proctype thread(byte me) {
@@ -216,9 +216,9 @@ end:
         :: d_step { references && !refs.weak; assert(!dead); refs.weak = true }
         :: d_step { references && has_record[me] && refs.biased && !disowned; borrowers++ };
             disown(); borrowers--
-        :: me == 0 && inbox == mail -> empty_inbox(no_mail)
-        :: d_step { me == 0 && inbox != closed; has_record[0] = false }; /* resign */
-            empty_inbox(closed); count_orphans(tally)
+        :: me == 0 && remote_list == mail -> take_remote_list(no_mail)
+        :: d_step { me == 0 && remote_list != closed; has_record[0] = false }; /* owner_exit */
+            take_remote_list(closed); owner_unref(objects)
         :: d_step { me == 1 && record_freed && !has_record[1]; has_record[1] = true } /* reuse */
         fi;
         atomic { /* forgetting keeps the search small */

@@ -16,7 +16,7 @@ static arpool_weak weak[PLACES];
 /* Relaxed, so that the test adds no ordering of its own. */
 static int64_t alive, unseen_marks;
 
-static void tally(int64_t *total, int64_t change) {
+static void add_to(int64_t *total, int64_t change) {
     __atomic_fetch_add(total, change, __ATOMIC_RELAXED);
 }
 
@@ -25,8 +25,8 @@ static void item_dealloc(void *self) {
     REQUIRE(!dying->dead);
     dying->dead = true;
     for (int i = 0; i < CHURN_THREADS; i++)
-        tally(&unseen_marks, -(int64_t)dying->marks[i]);
-    tally(&alive, -1);
+        add_to(&unseen_marks, -(int64_t)dying->marks[i]);
+    add_to(&alive, -1);
     if (dying->marks[0] % 2)
         arpool_pop(arpool_push());
 }
@@ -40,7 +40,7 @@ static item *swap(unsigned place, item *object) {
 static item *obtain(unsigned *seed) {
     switch (rand_r(seed) % 4) {
     case 0:
-        tally(&alive, 1);
+        add_to(&alive, 1);
         return arpool_new_counted(&item_class, rand_r(seed) % 4 ? ARPOOL_BIASED : ARPOOL_ATOMIC);
     case 1:
         return swap(rand_r(seed) % PLACES, NULL);
@@ -78,7 +78,7 @@ void churn(unsigned thread, unsigned *seed) {
         use(object, seed);
         REQUIRE(!object->dead);
         object->marks[thread]++;
-        tally(&unseen_marks, 1);
+        add_to(&unseen_marks, 1);
         if (rand_r(seed) % 2)
             arpool_autorelease(object);
         else

@@ -16,22 +16,23 @@
     ((condition) ? (void)0 : arpool_fatal("%s:%d: not true: %s", __FILE__, __LINE__, #condition))
 
 /* An object that counts its deaths, and may do more in its dealloc. */
-typedef struct probe {
+typedef struct test_object {
     arpool_object base;
     int *deaths;
-    void (*last_act)(struct probe *self);
-} probe;
+    void (*on_dealloc)(struct test_object *self);
+} test_object;
 
-static inline void probe_dealloc(void *self) {
-    probe *dying = self;
+static inline void test_object_dealloc(void *self) {
+    test_object *dying = self;
     ++*dying->deaths;
-    if (dying->last_act)
-        dying->last_act(dying);
+    if (dying->on_dealloc)
+        dying->on_dealloc(dying);
 }
 
-static inline probe *probe_new(arpool_counting counting, int *deaths) {
-    static const arpool_class probe_class = {"probe", sizeof(probe), probe_dealloc};
-    probe *made = arpool_new_counted(&probe_class, counting);
+static inline test_object *test_object_new(arpool_counting counting, int *deaths) {
+    static const arpool_class test_object_class = {"test_object", sizeof(test_object),
+                                                   test_object_dealloc};
+    test_object *made = arpool_new_counted(&test_object_class, counting);
     made->deaths = deaths;
     return made;
 }

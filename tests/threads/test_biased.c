@@ -1,4 +1,5 @@
-/* Biased counts, one interleaving at a time: each guest is joined before the owner goes on. */
+/* Biased counts, one interleaving at a time: each other thread is joined before the owner goes on.
+ */
 #include "support.h"
 
 #include <signal.h>
@@ -11,8 +12,8 @@ static int reset(void **state) {
     return 0;
 }
 
-static probe *biased(void) {
-    return probe_new(ARPOOL_BIASED, &deaths);
+static test_object *biased(void) {
+    return test_object_new(ARPOOL_BIASED, &deaths);
 }
 
 static void pop_a_pool(void) {
@@ -24,7 +25,7 @@ static void *retain_it(void *object) {
 }
 
 static void the_owner_alone_destroys_at_once(void **state) {
-    probe *object = arpool_retain_by(biased(), 2);
+    test_object *object = arpool_retain_by(biased(), 2);
     assert_int_equal(arpool_retain_count(object), 3);
     arpool_release(object);
     arpool_release(object);
@@ -34,7 +35,7 @@ static void the_owner_alone_destroys_at_once(void **state) {
 }
 
 static void a_guest_that_counted_its_own_reference_destroys_at_once(void **state) {
-    probe *object = on_new_thread(retain_it, biased());
+    test_object *object = on_new_thread(retain_it, biased());
     assert_int_equal(arpool_retain_count(object), 2);
     arpool_release(object);
     assert_int_equal(deaths, 0);
@@ -54,7 +55,7 @@ static void a_reference_that_the_owner_counted_waits_for_it(void **state) {
 
 static void a_disowned_object_dies_at_once_anywhere(void **state) {
     for (int count = 1; count <= 3; count++) {
-        probe *object = arpool_retain(arpool_disown(arpool_retain_by(biased(), count - 1)));
+        test_object *object = arpool_retain(arpool_disown(arpool_retain_by(biased(), count - 1)));
         assert_int_equal(arpool_retain_count(object), count + 1);
         for (int i = 0; i < count; i++)
             release_elsewhere(object);
@@ -65,12 +66,12 @@ static void a_disowned_object_dies_at_once_anywhere(void **state) {
 }
 
 static void the_count_is_exact_at_every_stage(void **state) {
-    probe *object = arpool_retain_by(biased(), 3);
-    release_elsewhere(object); /* posted */
+    test_object *object = arpool_retain_by(biased(), 3);
+    release_elsewhere(object); /* queued */
     assert_int_equal(arpool_retain_count(object), 3);
-    release_elsewhere(object); /* the guests' count is below zero */
+    release_elsewhere(object); /* the other threads' count is below zero */
     assert_int_equal(arpool_retain_count(object), 2);
-    arpool_release(arpool_retain(arpool_disown(object))); /* the owner is now a guest too */
+    arpool_release(arpool_retain(arpool_disown(object))); /* the owner is now another thread too */
     assert_int_equal(arpool_retain_count(object), 2);
     arpool_settle();
     assert_int_equal(arpool_retain_count(object), 2);
@@ -90,11 +91,11 @@ static void *autorelease_a_run(void *object) {
 
 static void runs_may_span_both_counts(void **state) {
     enum { TOTAL = 5 };
-    for (size_t by_guests = 0; by_guests < TOTAL; by_guests++)
+    for (size_t by_others = 0; by_others < TOTAL; by_others++)
         for (size_t first_run = 1; first_run < TOTAL; first_run++) {
             deaths = 0;
-            probe *object = arpool_retain_by(biased(), TOTAL - 1 - by_guests);
-            for (size_t i = 0; i < by_guests; i++)
+            test_object *object = arpool_retain_by(biased(), TOTAL - 1 - by_others);
+            for (size_t i = 0; i < by_others; i++)
                 on_new_thread(retain_it, object);
             run_length = first_run;
             on_new_thread(autorelease_a_run, object);
@@ -110,27 +111,27 @@ static void *make_two_references(void *unused) {
 }
 
 static void an_orphan_dies_at_once(void **state) {
-    probe *object = on_new_thread(make_two_references, NULL);
+    test_object *object = on_new_thread(make_two_references, NULL);
     arpool_release(object);
     assert_int_equal(arpool_retain_count(object), 1);
     arpool_release(object);
     assert_int_equal(deaths, 1);
 }
 
-static void leave_work_behind(probe *self) {
+static void leave_work_behind(test_object *self) {
     arpool_autorelease(biased());
     release_elsewhere(biased());
 }
 
-static void *end_with_mail(void *unused) {
-    probe *object = biased();
-    object->last_act = leave_work_behind;
+static void *end_with_remote_releases(void *unused) {
+    test_object *object = biased();
+    object->on_dealloc = leave_work_behind;
     release_elsewhere(object);
     return NULL;
 }
 
 static void an_ending_owner_settles_all_that_its_deallocs_make(void **state) {
-    on_new_thread(end_with_mail, NULL);
+    on_new_thread(end_with_remote_releases, NULL);
     assert_int_equal(deaths, 3);
 }
 
@@ -143,9 +144,9 @@ static void an_owner_that_never_settles_piles_nothing_up(void **state) {
 }
 
 enum { CHAIN = 8 };
-static probe *chain[CHAIN];
+static test_object *chain[CHAIN];
 
-static void post_the_next_and_pop(probe *self) {
+static void queue_the_next_and_pop(test_object *self) {
     static int depth;
     REQUIRE(++depth == 1);
     if (deaths < CHAIN)
@@ -155,23 +156,23 @@ static void post_the_next_and_pop(probe *self) {
     depth--;
 }
 
-static void steady_mail_does_not_make_settling_recurse(void **state) {
+static void steady_remote_releases_do_not_make_settling_recurse(void **state) {
     for (int i = 0; i < CHAIN; i++)
-        (chain[i] = biased())->last_act = post_the_next_and_pop;
+        (chain[i] = biased())->on_dealloc = queue_the_next_and_pop;
     release_elsewhere(chain[0]);
     for (int i = 0; i < CHAIN; i++)
         pop_a_pool();
     assert_int_equal(deaths, CHAIN);
 }
 
-static void end_the_thread(probe *self) {
+static void end_the_thread(test_object *self) {
     chain[0] = self; /* its own memory is never freed, so keep it reachable */
     pthread_exit(NULL);
 }
 
 static void *be_ended_while_settling(void *unused) {
-    probe *objects[] = {biased(), biased(), biased()};
-    objects[1]->last_act = end_the_thread;
+    test_object *objects[] = {biased(), biased(), biased()};
+    objects[1]->on_dealloc = end_the_thread;
     for (int i = 0; i < 3; i++)
         release_elsewhere(objects[i]);
     pop_a_pool();
@@ -194,7 +195,7 @@ static void *fork_as_guest(void *object) {
 }
 
 static void an_owner_that_a_fork_left_out_counts_as_ended(void **state) {
-    probe *object = biased();
+    test_object *object = biased();
     on_new_thread(fork_as_guest, object);
     arpool_release(object);
     assert_int_equal(deaths, 1);
@@ -222,7 +223,7 @@ int main(void) {
         cmocka_unit_test_setup(an_orphan_dies_at_once, reset),
         cmocka_unit_test_setup(an_ending_owner_settles_all_that_its_deallocs_make, reset),
         cmocka_unit_test_setup(an_owner_that_never_settles_piles_nothing_up, reset),
-        cmocka_unit_test_setup(steady_mail_does_not_make_settling_recurse, reset),
+        cmocka_unit_test_setup(steady_remote_releases_do_not_make_settling_recurse, reset),
         cmocka_unit_test_setup(a_dealloc_that_never_returns_loses_no_other_object, reset),
         cmocka_unit_test_setup(an_owner_that_a_fork_left_out_counts_as_ended, reset),
         cmocka_unit_test_setup(a_run_longer_than_the_count_stops_the_program, reset),

@@ -14,15 +14,16 @@ static __thread volatile sig_atomic_t in_allocator;
 void *__libc_memalign(size_t alignment, size_t size);
 void __libc_free(void *memory);
 
-void *aligned_alloc(size_t alignment, size_t size) {
+int posix_memalign(void **memory, size_t alignment, size_t size) {
     in_allocator = true;
-    void *memory = __libc_memalign(alignment, size);
+    *memory = __libc_memalign(alignment, size);
     in_allocator = false;
-    return memory;
+    return !*memory;
 }
 
 void *malloc(size_t size) {
-    return aligned_alloc(_Alignof(max_align_t), size);
+    void *memory;
+    return posix_memalign(&memory, _Alignof(max_align_t), size) ? NULL : memory;
 }
 
 void free(void *memory) {

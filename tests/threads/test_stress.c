@@ -38,15 +38,15 @@ enum { BORROWED = 2000 };
 
 static void *retain_each(void *objects) {
     for (int i = 0; i < BORROWED; i++)
-        arpool_retain(((probe **)objects)[i]);
+        arpool_retain(((test_object **)objects)[i]);
     return NULL;
 }
 
 static void disowning_loses_no_retain_by_a_borrower(void **state) {
     int deaths = 0;
-    probe *objects[BORROWED];
+    test_object *objects[BORROWED];
     for (int i = 0; i < BORROWED; i++)
-        objects[i] = probe_new(ARPOOL_BIASED, &deaths);
+        objects[i] = test_object_new(ARPOOL_BIASED, &deaths);
     pthread_t borrower = start_thread(retain_each, objects);
     for (int i = 0; i < BORROWED; i++)
         arpool_disown(objects[i]);

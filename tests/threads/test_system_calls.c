@@ -26,7 +26,7 @@ static void cycle(unsigned *seed) {
     static int deaths;
     ARPOOL_SCOPE;
     for (int i = 0; i < PAST_A_PAGE; i++)
-        arpool_autorelease(probe_new(ARPOOL_PLAIN, &deaths));
+        arpool_autorelease(test_object_new(ARPOOL_PLAIN, &deaths));
     churn(0, seed);
 }
 

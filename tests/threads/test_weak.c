@@ -5,20 +5,20 @@ static arpool_counting counting;
 static arpool_weak weak;
 static int deaths;
 
-static probe *watched(void) {
+static test_object *watched(void) {
     deaths = 0;
-    probe *object = probe_new(counting, &deaths);
+    test_object *object = test_object_new(counting, &deaths);
     arpool_weak_store(&weak, object);
     return object;
 }
 
 static void a_load_retains_until_the_object_dies(void **state) {
-    probe *object = watched();
+    test_object *object = watched();
     assert_int_equal(arpool_retain_count(object), 1);
     assert_ptr_equal(arpool_weak_load(&weak), object);
     arpool_release(object);
     assert_int_equal(deaths, 0);
-    assert_string_equal(arpool_class_of(object)->name, "probe");
+    assert_string_equal(arpool_class_of(object)->name, "test_object");
     arpool_release(object);
     assert_int_equal(deaths, 1);
     assert_null(arpool_weak_load(&weak));
@@ -34,11 +34,11 @@ static void null_and_tagged_pointers_pass_through(void **state) {
 }
 
 static void references_are_independent_and_may_be_moved(void **state) {
-    probe *first = watched();
+    test_object *first = watched();
     arpool_weak other = {0};
     arpool_weak_store(&other, first);
     arpool_weak moved = other;
-    probe *second = watched();
+    test_object *second = watched();
     arpool_release(first);
     assert_null(arpool_weak_load(&moved));
     assert_ptr_equal(arpool_weak_load(&weak), second);
@@ -48,7 +48,7 @@ static void references_are_independent_and_may_be_moved(void **state) {
     assert_int_equal(deaths, 2);
 }
 
-static void use_weak_references(probe *self) {
+static void use_weak_references(test_object *self) {
     assert_null(arpool_weak_load(&weak));
     arpool_weak_store(&weak, self);
     assert_null(arpool_weak_load(&weak));
@@ -56,15 +56,15 @@ static void use_weak_references(probe *self) {
 }
 
 static void a_dying_object_is_already_null(void **state) {
-    probe *object = watched();
-    object->last_act = use_weak_references;
+    test_object *object = watched();
+    object->on_dealloc = use_weak_references;
     arpool_release(object);
     assert_int_equal(deaths, 1);
 }
 
 static void a_pending_object_lives_until_the_pop(void **state) {
     arpool_token pool = arpool_push();
-    probe *object = arpool_autorelease(watched());
+    test_object *object = arpool_autorelease(watched());
     assert_ptr_equal(arpool_autorelease(arpool_weak_load(&weak)), object);
     arpool_pop(pool);
     assert_int_equal(deaths, 1);
@@ -76,7 +76,7 @@ static void *load(void *unused) {
 }
 
 static void another_thread_may_load_and_outlast_the_maker(void **state) {
-    probe *object = watched();
+    test_object *object = watched();
     assert_ptr_equal(on_new_thread(load, NULL), object);
     arpool_release(object);
     assert_int_equal(deaths, 0);
@@ -86,7 +86,7 @@ static void another_thread_may_load_and_outlast_the_maker(void **state) {
 }
 
 static void a_load_rescues_a_biased_object_that_waits_for_its_owner(void **state) {
-    probe *object = watched();
+    test_object *object = watched();
     release_elsewhere(object);
     void *loaded = on_new_thread(load, NULL);
     assert_ptr_equal(loaded, counting == ARPOOL_BIASED ? object : NULL);

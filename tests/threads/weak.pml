@@ -1,14 +1,14 @@
-/* A model of impls/core/weak.c and annex.c. Three threads load and store one weak reference while
+/* A model of impls/core/weak.c and side record.c. Three threads load and store one weak reference while
  * two objects die. Each atomic instruction is one d_step; memory is sequentially consistent.
  *
- * Checked: nothing touches a freed annex; no load revives a dead object; once the reference is
- * null, every annex has been freed. Each FAULT_ macro seeds one mistake.
+ * Checked: nothing touches a freed side record; no load revives a dead object; once the reference is
+ * null, every side record has been freed. Each FAULT_ macro seeds one mistake.
  */
-#define REFERENCE_WEIGHT 4 /* as in the code, one more than the most readers */
+#define COUNTS_PER_REFERENCE 4 /* as in the code, one more than the most readers */
 
-byte annex = 1, readers; /* the reference's word. Annex 0 is null. */
+byte record = 1, readers; /* the reference's word. Annex 0 is null. */
 byte count[3] = 1;
-short weight[3] = 1;
+short refcount[3] = 1;
 
 byte references[3] = 1, borrowers[3], operations_left = 4;
 bool dead[3], freed[3];
@@ -16,8 +16,8 @@ bool dead[3], freed[3];
 inline lighten(which, units) {
     d_step {
         assert(!freed[which]);
-        weight[which] = weight[which] - (units);
-        freed[which] = weight[which] == 0;
+        refcount[which] = refcount[which] - (units);
+        freed[which] = refcount[which] == 0;
         assert(!freed[which] || dead[which])
     }
 }
@@ -25,9 +25,9 @@ inline lighten(which, units) {
 inline end_reference(which, its_readers) {
     if
 #ifdef FAULT_store_ignores_readers
-    :: which -> lighten(which, REFERENCE_WEIGHT)
+    :: which -> lighten(which, COUNTS_PER_REFERENCE)
 #else
-    :: which -> lighten(which, REFERENCE_WEIGHT - its_readers)
+    :: which -> lighten(which, COUNTS_PER_REFERENCE - its_readers)
 #endif
     :: else
     fi
@@ -35,36 +35,36 @@ inline end_reference(which, its_readers) {
 
 inline store() {
     if
-    :: object -> lighten(object, -REFERENCE_WEIGHT)
+    :: object -> lighten(object, -COUNTS_PER_REFERENCE)
     :: else
     fi;
-    d_step { seen = annex; seen_readers = readers; annex = object; readers = 0 };
+    d_step { seen = record; seen_readers = readers; record = object; readers = 0 };
     end_reference(seen, seen_readers)
 }
 
 inline forget() {
     if
-    :: d_step { annex == seen && readers == seen_readers; annex = 0; readers = 0 };
+    :: d_step { record == seen && readers == seen_readers; record = 0; readers = 0 };
         end_reference(seen, seen_readers)
-    :: annex != seen || readers != seen_readers
+    :: record != seen || readers != seen_readers
     fi
 }
 
 /* The code may also give up after a failed compare and swap, having seen such a word earlier. */
-inline sign_out() {
+inline remove_reader() {
     if
-#ifdef FAULT_sign_out_ignores_a_new_store
-    :: d_step { annex == seen; readers = (readers + 3) % REFERENCE_WEIGHT }
-    :: annex != seen -> lighten(seen, 1)
+#ifdef FAULT_remove_reader_ignores_a_new_store
+    :: d_step { record == seen; readers = (readers + 3) % COUNTS_PER_REFERENCE }
+    :: record != seen -> lighten(seen, 1)
 #else
-    :: d_step { annex == seen && readers; readers-- }
-    :: annex != seen || !readers -> lighten(seen, 1)
+    :: d_step { record == seen && readers; readers-- }
+    :: record != seen || !readers -> lighten(seen, 1)
 #endif
     fi
 }
 
 inline load() {
-    d_step { seen = annex; readers = readers + (annex != 0); seen_readers = readers };
+    d_step { seen = record; readers = readers + (record != 0); seen_readers = readers };
     if
     :: seen ->
         if
@@ -74,7 +74,7 @@ inline load() {
             }
         :: d_step { !count[seen]; assert(!freed[seen]) }; forget()
         fi;
-        sign_out()
+        remove_reader()
     :: else
     fi
 }
@@ -111,7 +111,7 @@ end:
 
 init {
     byte object, seen, seen_readers;
-    atomic { weight[1] = 1 + REFERENCE_WEIGHT; run thread(); run thread(); run thread() };
+    atomic { refcount[1] = 1 + COUNTS_PER_REFERENCE; run thread(); run thread(); run thread() };
     timeout -> store();
     assert(freed[1] && freed[2])
 }

@@ -104,7 +104,7 @@ ARPOOL_INLINE void arpool_leave_scope(const arpool_token *token) {
 
 /* Ends all of this thread's pools, releases everything pending and frees the storage. */
 ARPOOL_CALLBACK void arpool_drain_all(void) {
-    if (arpool_has_mail())
+    if (arpool_has_remote_releases())
         arpool_settle_in_pool(ARPOOL_POOL);
     ARPOOL_POOL->drain_all();
 }

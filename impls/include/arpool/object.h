@@ -20,28 +20,26 @@ typedef enum {
 
 ARPOOL_API ARPOOL_NORETURN void arpool_cannot_create(const arpool_class *cls);
 
+ARPOOL_INLINE void *arpool_memory_for(const arpool_class *cls, size_t size) {
+    arpool_cache_bin *bin = arpool_cache_bin_for(size);
+    if (bin->first)
+        return arpool_bin_take(bin);
+    void *memory = malloc(size);
+    if (ARPOOL_UNLIKELY(!memory))
+        arpool_cannot_create(cls);
+    return memory;
+}
+
 /* These two leave all but the arpool_object uninitialized. */
 ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, uint64_t refs) {
-    arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
-    arpool_object *object;
-    if (bin->first)
-        object = arpool_bin_take(bin);
-    else if (ARPOOL_UNLIKELY(!(object = (arpool_object *)malloc(cls->size))))
-        arpool_cannot_create(cls);
+    arpool_object *object = (arpool_object *)arpool_memory_for(cls, cls->size);
     object->isa = (uintptr_t)cls;
     object->refs = refs;
     return object;
 }
 
 ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls) {
-    /* Otherwise a thread that never settles would pile up garbage without bound. Settling here
-     * instead would run deallocs where no caller expects them. */
-    if (ARPOOL_UNLIKELY(arpool_has_mail()))
-        return arpool_allocate(cls, ARPOOL_REFS_ATOMIC | 1);
-
-    arpool_bias *bias = (arpool_bias *)malloc(sizeof *bias + cls->size);
-    if (ARPOOL_UNLIKELY(!bias))
-        arpool_cannot_create(cls);
+    arpool_bias *bias = (arpool_bias *)arpool_memory_for(cls, sizeof *bias + cls->size);
     bias->owner = arpool_thread.owner ? arpool_thread.owner : arpool_become_owner();
     bias->count = 1;
     bias->owner->objects++;
@@ -57,8 +55,10 @@ ARPOOL_INLINE void *arpool_new_inline(const arpool_class *cls, arpool_counting c
     size_t size = cls->size;
     if (ARPOOL_UNLIKELY(size < sizeof(arpool_object) || size > PTRDIFF_MAX))
         arpool_cannot_create(cls);
+    /* While remote releases wait, new objects are atomic, or a thread that never settles would pile
+     * up garbage without bound. Settling here would run deallocs where no caller expects them. */
     arpool_object *object =
-        counting == ARPOOL_BIASED
+        counting == ARPOOL_BIASED && ARPOOL_LIKELY(!arpool_has_remote_releases())
             ? arpool_allocate_biased(cls)
             : arpool_allocate(cls, counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN
                                                             : ARPOOL_REFS_ATOMIC | 1);
@@ -120,6 +120,7 @@ ARPOOL_CALLBACK void *arpool_disown(void *object) {
  * the end of the thread do this too. */
 ARPOOL_API void arpool_settle(void);
 
-/* Lets this thread keep up to `per_size` freed objects of each size up to 128 bytes, for reuse.
- * 0, the default, keeps none. Heap checkers cannot see the misuse of a kept object. */
+/* Lets this thread keep up to `per_size` freed objects of each size up to 128 bytes (112 if
+ * biased), for reuse. 0, the default, keeps none. Heap checkers cannot see the misuse of a kept
+ * object. */
 ARPOOL_API void arpool_cache_objects(size_t per_size);

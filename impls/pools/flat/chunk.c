@@ -10,7 +10,7 @@ enum {
 };
 
 /* Lets claim look under the cursor of a thread that has no chunk. */
-static const uintptr_t no_chunk[] = {ARPOOL_FLAT_FLOOR};
+static const uintptr_t no_chunk[] = {ARPOOL_FLAT_SENTINEL};
 #define NO_CURSOR ((uintptr_t *)no_chunk + 1)
 
 ARPOOL_THREAD_LOCAL arpool_flat_state arpool_flat_thread = {.cursor = NO_CURSOR, .top = NO_POOL};
@@ -34,7 +34,7 @@ static void enter(chunk *hot, uintptr_t *cursor) {
 static chunk *chunk_new(size_t bytes) {
     chunk *fresh = allocated(malloc(bytes), "an autorelease pool");
     fresh->end = (uintptr_t *)((char *)fresh + bytes);
-    fresh->floor = ARPOOL_FLAT_FLOOR;
+    fresh->sentinel = ARPOOL_FLAT_SENTINEL;
     return fresh;
 }
 
@@ -134,7 +134,7 @@ const uintptr_t *chunks_read_next(chunk_reader *reader) {
     if (!reader->chunk)
         return NULL;
     const uintptr_t *slot = reader->cursor - 1;
-    if (*slot == ARPOOL_FLAT_FLOOR)
+    if (*slot == ARPOOL_FLAT_SENTINEL)
         *reader = (chunk_reader){reader->chunk->beneath, reader->chunk->cursor_beneath};
     else
         reader->cursor = slot - ((*slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_CLEANUP);

@@ -14,7 +14,7 @@ typedef struct arpool_flat_chunk {
     uintptr_t *cursor_beneath; /* where the chunk beneath was left */
     uintptr_t *end;
     size_t slots_beneath;
-    uintptr_t floor; /* ARPOOL_FLAT_FLOOR */
+    uintptr_t sentinel; /* ARPOOL_FLAT_SENTINEL */
     uintptr_t slots[];
 } chunk;
 
@@ -62,7 +62,7 @@ typedef struct {
 
 chunk_reader chunks_read(void);
 
-/* The top slot of the next entry or floor, or null at the bottom. */
+/* The top slot of the next entry or sentinel, or null at the bottom. */
 const uintptr_t *chunks_read_next(chunk_reader *reader);
 
 void flat_drain_all(void);

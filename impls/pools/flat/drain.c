@@ -5,12 +5,9 @@
 /* Drops the object under the cursor, and moves the cursor past it. True if it must be destroyed.
  *
  * An atomic count takes one instruction for a whole run of the same object: only the run's last
- * release could destroy it, so the order of destruction is unchanged. It takes none if the run
- * holds every reference, since then no other thread can reach the count. A weak reference could,
- * but it sets a flag that fails the comparison. */
+ * release could destroy it, so the order of destruction is unchanged. */
 ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
-    /* Acquire: the writes of those who released before must be visible to a sole owner. */
-    uint64_t refs = __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE);
+    uint64_t refs = arpool_refs(object);
     uintptr_t *newest = (*cursor)--;
     if (ARPOOL_LIKELY(refs == ARPOOL_REFS_LAST_PLAIN))
         return true;
@@ -22,11 +19,7 @@ ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
     uint64_t run = (uint64_t)(newest - *cursor);
     if (refs & ARPOOL_REFS_BIASED)
         return arpool_count_drop_biased(object, run);
-    if (refs == (ARPOOL_REFS_ATOMIC | run)) {
-        ARPOOL_HAPPENS_AFTER(&object->refs);
-        return true;
-    }
-    uint64_t count = arpool_count_subtract(object, run);
+    uint64_t count = arpool_count_subtract(object, refs, run);
     if (ARPOOL_UNLIKELY(count < run))
         arpool_fatal("over-release: %s %p is in the pool more often than it is retained",
                      object_class_name(object), (void *)object);
@@ -75,7 +68,7 @@ ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
                 bad_cleanup((void *)cursor[-2]);
             self->cursor = cursor - 2;
             ((void (*)(void *))(slot >> 3))((void *)cursor[-2]);
-        } else if (slot != ARPOOL_FLAT_FLOOR) {
+        } else if (slot != ARPOOL_FLAT_SENTINEL) {
             self->cursor = cursor - 1;
             arpool_release((void *)(slot - ARPOOL_FLAT_OFFERED));
         } else if (!sweep_chunk_beneath(self)) {

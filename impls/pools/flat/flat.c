@@ -93,7 +93,7 @@ static void walk(arpool_walker *walker) {
                             .cold = !reader.chunk->beneath,
                             .full = reader.cursor == reader.chunk->end};
         walker->visit(walker, &entry);
-        for (const uintptr_t *slot; *(slot = chunks_read_next(&reader)) != ARPOOL_FLAT_FLOOR;) {
+        for (const uintptr_t *slot; *(slot = chunks_read_next(&reader)) != ARPOOL_FLAT_SENTINEL;) {
             entry = describe(slot, &pool);
             walker->visit(walker, &entry);
         }
@@ -104,7 +104,8 @@ const arpool_plugin arpool_flat_pool = {
     .abi = ARPOOL_PLUGIN_ABI,
     .name = "flat",
     .summary = "our own design: a cursor over long runs of slots",
-    .promises = ALL_BUT_STALE_TOKENS | ARPOOL_PROMISE_STALE_TOKENS,
+    .promises = ARPOOL_PROMISE_NEWEST_FIRST | ARPOOL_PROMISE_THREAD_EXIT |
+                ARPOOL_PROMISE_BAD_TOKENS | ARPOOL_PROMISE_STALE_TOKENS,
     .push = arpool_impl_push,
     .autorelease = arpool_impl_add,
     .pop = arpool_impl_pop,

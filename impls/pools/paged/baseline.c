@@ -13,6 +13,7 @@ static const char *configure(const char *setting, long value) {
 const arpool_plugin arpool_baseline_pool = {
     PAGED_POOL_FIELDS,
     .name = "baseline",
-    .summary = "the Objective-C runtime's design: linked 4 KiB pages",
+    .promises = PAGED_PROMISES | ARPOOL_PROMISE_NEWEST_FIRST,
+    .summary = "Apple's design before coalescing: linked 4 KiB pages",
     .configure = configure,
 };

@@ -4,11 +4,7 @@
 
 unsigned arpool_dedup_look_back = 4;
 
-static size_t releases_in(const uintptr_t *slot) {
-    return 1 + *slot / ARPOOL_DEDUP_ONE_MORE;
-}
-
-static page_policy policy = {PAGED_POLICY_FIELDS, .page_size = 4096, .releases_in = releases_in};
+static page_policy policy = {PAGED_POLICY_FIELDS, .page_size = 4096};
 
 ARPOOL_THREAD_LOCAL arpool_paged arpool_dedup_thread = {.policy = &policy};
 
@@ -24,6 +20,7 @@ static const char *configure(const char *setting, long value) {
 const arpool_plugin arpool_dedup_pool = {
     PAGED_POOL_FIELDS,
     .name = "dedup",
-    .summary = "baseline, with repeats of a recent object packed into one slot",
+    .summary = "what Apple ships today: baseline, with repeats of a recent object in one slot",
+    .promises = PAGED_PROMISES, /* not newest first: a repeat moves its object's older entries up */
     .configure = configure,
 };

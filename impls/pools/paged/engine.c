@@ -1,27 +1,21 @@
 /* The page engine's slow paths: moving between pages, the placeholder, and the ends of a pop. */
 #include "pools/paged/engine.h"
 
-#include "core/destroy.h"
-
-static size_t slots_used(const arpool_page *page) {
-    return (size_t)(page->next - arpool_page_slots(page));
-}
-
-static void set_hot(arpool_paged *self, arpool_page *page) {
+ARPOOL_INLINE void set_hot(arpool_paged *self, arpool_page *page) {
     self->hot = page;
     self->limit = NULL;
     if (!page)
         return;
-    page_verified(page);
+    arpool_page_checked(page);
     if (!debug_modes)
         self->limit = arpool_page_slots(page) + page_capacity(self->policy, page);
     if (self->policy->turned_hot)
         self->policy->turned_hot(page);
 }
 
-static void step_up(arpool_paged *self) {
+ARPOOL_INLINE void step_up(arpool_paged *self) {
     arpool_page *full = self->hot;
-    self->slots_beneath += full ? slots_used(full) : 0;
+    self->slots_beneath += full ? arpool_page_slots_used(full) : 0;
     set_hot(self, full && full->child ? full->child : page_new(self));
     if (!full && self->placeholder)
         self->policy->put(self->hot, ARPOOL_PAGED_BOUNDARY);
@@ -29,23 +23,23 @@ static void step_up(arpool_paged *self) {
 
 static void step_down(arpool_paged *self) {
     set_hot(self, self->hot->parent);
-    self->slots_beneath -= self->hot ? slots_used(self->hot) : 0;
+    self->slots_beneath -= self->hot ? arpool_page_slots_used(self->hot) : 0;
 }
 
 arpool_page *arpool_paged_step_down(arpool_paged *self) {
-    do {
-        if (!self->hot->parent)
-            bad_pop_in_dealloc();
-        step_down(self);
-    } while (arpool_page_is_empty(self->hot));
+    if (!self->hot->parent)
+        bad_pop_in_dealloc();
+    step_down(self);
     return self->hot;
 }
 
 static uintptr_t *add(arpool_paged *self, uintptr_t word) {
     arpool_page *page = self->hot;
-    if (page && slots_used(page_verified(page)) > page_capacity(self->policy, page))
+    size_t used = page ? arpool_page_slots_used(page) : 0,
+           capacity = page ? page_capacity(self->policy, page) : 0;
+    if (used > capacity)
         arpool_page_damaged(page, "a page's next free slot");
-    if (!page || slots_used(page) == page_capacity(self->policy, page))
+    if (used == capacity)
         step_up(self);
     return self->policy->put(self->hot, word);
 }
@@ -58,16 +52,26 @@ void *arpool_paged_push_slow(arpool_paged *self) {
     if (debug_modes & DEBUG_PAGE_PER_POOL) {
         step_up(self);
     } else if (!self->hot && !self->placeholder) {
-        self->placeholder = PLACEHOLDER_OPEN;
+        self->placeholder = true;
         return &self->placeholder;
     }
     return add(self, ARPOOL_PAGED_BOUNDARY);
 }
 
+/* A token in a page that is not this thread's cannot be told apart without reading that page. */
+static token_fault diagnose(const arpool_paged *self, const uintptr_t *slot) {
+    if (!slot || (uintptr_t)slot % sizeof *slot)
+        return TOKEN_INVENTED;
+    for (const arpool_page *page = self->cold; page; page = page->child)
+        if ((uintptr_t)slot - (uintptr_t)page < page_size_at(self->policy, page->depth))
+            return TOKEN_POPPED;
+    return slot == &self->placeholder ? TOKEN_POPPED : TOKEN_UNKNOWN;
+}
+
 /* Looks only at this thread's live pages, and at no more of them than the pop will drain. */
 static arpool_paged_place locate(const arpool_paged *self, uintptr_t *slot, bool *ends_a_drain) {
     for (arpool_page *page = self->hot; page; page = page->parent) {
-        bool holds_drain = arpool_page_holds(page_verified(page), self->draining);
+        bool holds_drain = arpool_page_holds(arpool_page_checked(page), self->draining);
         if (!arpool_page_holds(page, slot)) {
             *ends_a_drain |= holds_drain;
             continue;
@@ -77,7 +81,7 @@ static arpool_paged_place locate(const arpool_paged *self, uintptr_t *slot, bool
             return (arpool_paged_place){page, slot};
         break;
     }
-    bad_token((void *)((uintptr_t)slot ^ self->policy->token_mask), paged_diagnose(self, slot));
+    bad_token((void *)((uintptr_t)slot ^ self->policy->token_mask), diagnose(self, slot));
 }
 
 arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
@@ -98,21 +102,15 @@ arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
         self->draining = NULL;
     }
     if (debug_modes & DEBUG_HIGH_WATER) {
-        size_t used = self->slots_beneath + slots_used(self->hot);
+        size_t used = self->slots_beneath + arpool_page_slots_used(self->hot);
         page_set_high_water(self->policy, self->hot,
                             debug_note_slots_in_use(self->policy->pool, used));
     }
     return place;
 }
 
-RUNS_DEALLOCS void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop,
-                                        arpool_object *object) {
-    uintptr_t *outer_stop = self->draining;
-    unsigned outer_drains = drains_begun++;
-    self->draining = stop;
-    object_destroy(object);
-    self->draining = outer_stop;
-    drains_begun = outer_drains;
+void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop, arpool_object *object) {
+    self->policy->destroy_and_drain(stop, object);
 }
 
 /* A page that is at least half full keeps one empty child, so that a cycle of small pools across
@@ -125,27 +123,20 @@ void arpool_paged_trim(arpool_paged *self) {
         step_down(self);
         pages_free(self, page);
     } else if (page->child) {
-        bool under_half = slots_used(page) < page_capacity(self->policy, page) / 2;
-        pages_free(self, under_half ? page->child : page->child->child);
-    }
-}
-
-/* Not a pop, because entries made with no pool open have no boundary. */
-static void drain_to_bottom(arpool_paged *self) {
-    while (self->hot && (self->slots_beneath || !arpool_page_is_empty(self->hot))) {
-        arpool_page *page =
-            arpool_page_is_empty(self->hot) ? arpool_paged_step_down(self) : self->hot;
-        arpool_object *object =
-            (void *)(self->policy->take(page) & ~(uintptr_t)ARPOOL_PAGED_OFFERED);
-        if (object && arpool_count_drop(object))
-            arpool_paged_destroy(self, NULL, object);
+        bool under_half = arpool_page_slots_used(page) < page_capacity(self->policy, page) / 2;
+        arpool_page *first_unwanted = under_half ? page->child : page->child->child;
+        if (first_unwanted)
+            pages_free(self, first_unwanted);
     }
 }
 
 void paged_drain_all(arpool_paged *self) {
     require_drain_abandoned();
     self->draining = NULL;
-    drain_to_bottom(self);
+    /* Not a pop, because entries made with no pool open have no boundary. */
+    arpool_object *dead;
+    while (self->hot && (dead = self->policy->sweep(self, arpool_page_slots(self->cold))))
+        arpool_paged_destroy(self, NULL, dead);
     while (self->hot)
         step_down(self);
     pages_free(self, self->cold);

@@ -5,36 +5,43 @@
 
 #include <arpool/detail/paged.h>
 
+#include <unistd.h>
+
 _Static_assert(sizeof(arpool_page) == 56, "a 4096-byte page has 505 slots");
 
 enum { SMALLEST_PAGE = 256 };
 
 #define PAGE_MAGIC_REST UINT64_C(0x4547415045534145)
 
-/* What an open placeholder holds. No slot can: its low bits are neither an object's nor a mark. */
-#define PLACEHOLDER_OPEN UINT64_C(0x504c414345484c46)
-
 typedef struct arpool_page_policy {
     const arpool_plugin *pool;
     uintptr_t *(*put)(arpool_page *page, uintptr_t word);
     uintptr_t (*read)(const uintptr_t *slot);
-    uintptr_t (*take)(arpool_page *page);
+    size_t (*releases_in)(const uintptr_t *slot);
+    arpool_object *(*sweep)(arpool_paged *self, const uintptr_t *stop);
+    void (*destroy_and_drain)(uintptr_t *stop, arpool_object *dead);
     uintptr_t token_mask;
     size_t page_size; /* the setting; 0 means the system's */
     bool in_use;      /* set once, by the first page of any thread */
 
     /* The rest is optional. */
-    size_t (*releases_in)(const uintptr_t *slot);
-    size_t lead_in;                    /* bytes between a page's alignment and its header */
-    size_t (*size_at)(uint32_t depth); /* for pages that differ in size */
-    void *(*allocate)(size_t size);    /* in place of aligned_alloc */
+    size_t guard_size;                                      /* in front of each page */
+    size_t (*size_at)(uint32_t depth);                      /* for pages that differ in size */
+    void *(*allocate)(size_t size);                         /* in place of memory_aligned */
     void (*release)(arpool_page *page, size_t size);        /* in place of free */
     void (*set_writable)(arpool_page *page, bool writable); /* around each write to a header */
     void (*turned_hot)(arpool_page *page);
 } page_policy;
 
-size_t page_size_at(const page_policy *policy, uint32_t depth);
-size_t page_capacity(const page_policy *policy, const arpool_page *page);
+static inline size_t page_size_at(const page_policy *policy, uint32_t depth) {
+    if (policy->size_at)
+        return policy->size_at(depth);
+    return policy->page_size ? policy->page_size : (size_t)getpagesize();
+}
+
+static inline size_t page_capacity(const page_policy *policy, const arpool_page *page) {
+    return (page_size_at(policy, page->depth) - sizeof *page) / sizeof(uintptr_t);
+}
 
 /* Stops the program if the kernel refuses. */
 void memory_protect(void *start, size_t size, bool writable);
@@ -55,7 +62,6 @@ void paged_drain_at_exit(arpool_exit_hook *hook);
 bool paged_is_open(const arpool_paged *self);
 void paged_walk(const arpool_paged *self, arpool_walker *walker);
 size_t paged_bytes_held(const arpool_paged *self);
-token_fault paged_diagnose(const arpool_paged *self, const uintptr_t *slot);
 
 /* Takes "page-size": a power of two from `smallest` up. */
 const char *paged_configure(page_policy *policy, const char *setting, long value, size_t smallest);

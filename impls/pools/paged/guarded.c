@@ -12,9 +12,7 @@
 
 #include "pools/paged/table.h"
 
-#include <unistd.h>
-
-enum { FIRST_BLOCK_SYSTEM_PAGES = 8, PAGES_PER_DOUBLING = 4, MOST_DOUBLINGS = 13 };
+enum { FIRST_BLOCK_SYSTEM_PAGES = 8, PAGES_PER_DOUBLING = 4, MAX_DOUBLINGS = 13 };
 
 static size_t size_at(uint32_t depth);
 static void *allocate(size_t size);
@@ -30,19 +28,19 @@ ARPOOL_THREAD_LOCAL arpool_paged arpool_guarded_thread = {.policy = &policy};
 static ARPOOL_THREAD_LOCAL uint32_t first_writable;
 
 __attribute__((constructor)) static void size_the_guard(void) {
-    policy.lead_in = (size_t)getpagesize();
+    policy.guard_size = (size_t)getpagesize();
 }
 
 static size_t size_at(uint32_t depth) {
     uint32_t doublings = debug_modes & DEBUG_PAGE_PER_POOL ? 0 : depth / PAGES_PER_DOUBLING;
-    if (doublings > MOST_DOUBLINGS)
-        doublings = MOST_DOUBLINGS;
-    return (FIRST_BLOCK_SYSTEM_PAGES * policy.lead_in << doublings) - policy.lead_in;
+    if (doublings > MAX_DOUBLINGS)
+        doublings = MAX_DOUBLINGS;
+    return (FIRST_BLOCK_SYSTEM_PAGES * policy.guard_size << doublings) - policy.guard_size;
 }
 
 static void *allocate(size_t size) {
-    size_t guard = policy.lead_in;
-    char *block = aligned_alloc(guard + size, guard + size);
+    size_t guard = policy.guard_size;
+    char *block = memory_aligned(guard, guard + size);
     if (!block)
         return NULL;
     memory_protect(block, guard, false);
@@ -51,8 +49,8 @@ static void *allocate(size_t size) {
 
 static void release(arpool_page *page, size_t size) {
     (void)size;
-    char *block = (char *)page - policy.lead_in;
-    memory_protect(block, policy.lead_in, true);
+    char *block = (char *)page - policy.guard_size;
+    memory_protect(block, policy.guard_size, true);
     free(block);
 }
 
@@ -69,5 +67,6 @@ static void turned_hot(arpool_page *hot) {
 const arpool_plugin arpool_guarded_pool = {
     PAGED_POOL_FIELDS,
     .name = "guarded",
+    .promises = PAGED_PROMISES | ARPOOL_PROMISE_NEWEST_FIRST,
     .summary = "baseline, with guard pages, sealed cold pages and checksummed slots",
 };

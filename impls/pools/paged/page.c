@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 void arpool_page_damaged(const void *place, const char *what) {
     arpool_fatal("pool corrupted: %s at %p was overwritten", what, place);
@@ -12,16 +11,6 @@ void arpool_page_damaged(const void *place, const char *what) {
 void arpool_pointer_too_wide(uintptr_t word) {
     arpool_fatal("%p needs more than 48 bits, which this pool cannot store; use flat or baseline",
                  (void *)word);
-}
-
-size_t page_size_at(const page_policy *policy, uint32_t depth) {
-    if (policy->size_at)
-        return policy->size_at(depth);
-    return policy->page_size ? policy->page_size : (size_t)getpagesize();
-}
-
-size_t page_capacity(const page_policy *policy, const arpool_page *page) {
-    return (page_size_at(policy, page->depth) - sizeof *page) / sizeof(uintptr_t);
 }
 
 const char *paged_configure(page_policy *policy, const char *setting, long value, size_t smallest) {
@@ -71,7 +60,7 @@ void page_set_high_water(const page_policy *policy, arpool_page *page, size_t ma
 
 arpool_page *page_new(arpool_paged *self) {
     page_policy *policy = self->policy;
-    arpool_page *parent = self->hot;
+    arpool_page *parent = self->hot ? page_verified(self->hot) : NULL;
     if (!parent) {
         self->exit_hook.run = paged_drain_at_exit;
         arpool_at_thread_exit(&self->exit_hook);
@@ -81,7 +70,7 @@ arpool_page *page_new(arpool_paged *self) {
     uint32_t depth = parent ? parent->depth + 1 : 0;
     size_t size = page_size_at(policy, depth);
     arpool_page *page = allocated(
-        policy->allocate ? policy->allocate(size) : aligned_alloc(size, size), "a pool page");
+        policy->allocate ? policy->allocate(size) : memory_aligned(size, size), "a pool page");
     *page = (arpool_page){.magic = {ARPOOL_PAGE_MAGIC, PAGE_MAGIC_REST},
                           .next = arpool_page_slots(page),
                           .thread = pthread_self(),
@@ -95,19 +84,10 @@ arpool_page *page_new(arpool_paged *self) {
     return page;
 }
 
-static void page_free(arpool_paged *self, arpool_page *page) {
-    const page_policy *policy = self->policy;
-    size_t size = page_size_at(policy, page->depth);
-    uintptr_t start = (uintptr_t)page;
-    if (!self->freed_from || start < self->freed_from)
-        self->freed_from = start;
-    if (start + size > self->freed_to)
-        self->freed_to = start + size;
-
+static void page_free(const page_policy *policy, arpool_page *page) {
     set_writable(policy, page, true);
-    *(volatile unsigned long long *)page->magic = 0; /* no longer anyone's page */
     if (policy->release)
-        policy->release(page, size);
+        policy->release(page, page_size_at(policy, page->depth));
     else
         free(page);
 }
@@ -119,6 +99,6 @@ void pages_free(arpool_paged *self, arpool_page *first) {
         set_child(self->policy, first->parent, NULL);
     for (arpool_page *page = first, *child; page; page = child) {
         child = page_verified(page)->child;
-        page_free(self, page);
+        page_free(self->policy, page);
     }
 }

@@ -41,6 +41,7 @@ static const char *configure(const char *setting, long value) {
 const arpool_plugin arpool_protected_pool = {
     PAGED_POOL_FIELDS,
     .name = "protected",
+    .promises = PAGED_PROMISES | ARPOOL_PROMISE_NEWEST_FIRST,
     .summary = "baseline, with pages that are read-only between the pool's own writes",
     .typical_ns = 10000,
     .configure = configure,

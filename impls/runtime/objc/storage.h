@@ -1,7 +1,7 @@
 /* Heap storage for blocks and their cells: an object header, then a body of any size.
  *
- * Most heap blocks have one owner and a short life. Such a one ends without an atomic instruction,
- * and its memory waits in a small per-thread cache for the next copy.
+ * Most heap blocks have one owner and a short life. The memory of such a one
+ * waits in a small per-thread cache for the next copy.
  */
 #pragma once
 
@@ -71,29 +71,19 @@ ARPOOL_INLINE void storage_retain(const void *body) {
         arpool_count_raise(header, 1);
 }
 
-ARPOOL_INLINE void storage_release_shared(arpool_object *header) {
-    if (__libc_single_threaded && (header->refs & ARPOOL_REFS_COUNT) > 1)
-        header->refs--;
-    else
-        arpool_release(header);
-}
-
-/* A weak reference or a debug mode changes the count's flags or the isa, and so the path. */
 ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, size_t body_size) {
     arpool_object *header = storage_header(body);
-    /* Acquire: the writes of those who released before must be visible to a sole owner. */
-    if (__atomic_load_n(&header->refs, __ATOMIC_ACQUIRE) != (ARPOOL_REFS_ATOMIC | 1) ||
-        ARPOOL_UNLIKELY(header->isa != (uintptr_t)cls)) {
-        storage_release_shared(header);
+    if (__libc_single_threaded && (header->refs & ARPOOL_REFS_COUNT) > 1) {
+        header->refs--;
         return;
     }
-    ARPOOL_HAPPENS_AFTER(&header->refs);
+    if (!arpool_count_drop(header))
+        return;
+    if (ARPOOL_UNLIKELY(header->isa != (uintptr_t)cls)) { /* a weak reference, or a debug mode */
+        arpool_destroy(header);
+        return;
+    }
     header->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING;
     cls->dealloc(header);
-    arpool_cache_bin *bin = storage_bin_for(body_size);
-    if (ARPOOL_UNLIKELY(!bin->room)) {
-        free(header);
-        return;
-    }
-    arpool_bin_keep(bin, header);
+    arpool_bin_keep_or_free(storage_bin_for(body_size), header);
 }

@@ -31,7 +31,7 @@ struct arpool_queue {
     pthread_t threads[];
 };
 
-static ARPOOL_THREAD_LOCAL const arpool_queue *employer;
+static ARPOOL_THREAD_LOCAL const arpool_queue *current_queue;
 
 static job *ring_at(const job_ring *ring, size_t index) {
     return &ring->jobs[(ring->first + index) & (ring->capacity - 1)];
@@ -97,7 +97,7 @@ static void perform(const arpool_plugin *pool, const job *work) {
 static void *serve(void *argument) {
     arpool_queue *queue = argument;
     const arpool_plugin *pool = queue->pool;
-    employer = queue;
+    current_queue = queue;
     if (pool->thread_start)
         pool->thread_start();
     job taken[LONE_WORKERS_BATCH];
@@ -134,7 +134,7 @@ arpool_queue *arpool_queue_new_with(const arpool_plugin *pool, unsigned workers)
 }
 
 void arpool_queue_wait(arpool_queue *queue) {
-    if (employer == queue)
+    if (current_queue == queue)
         arpool_fatal("a job cannot wait for its own queue, or free it: that would never return");
     pthread_mutex_lock(&queue->lock);
     while (queue->unfinished)

@@ -30,7 +30,7 @@ TEST(autorelease_all_is_autorelease_on_each) {
     assert_int_equal(arpool_pending(), 1 + count);
     arpool_pop(pool);
     assert_int_equal(deaths, 1 + count);
-    assert_string_equal(obituary, "za");
+    assert_string_equal(death_order, "za");
 }
 
 TEST(autorelease_all_skips_null_and_tagged_pointers_anywhere) {
@@ -65,7 +65,7 @@ TEST(an_object_may_count_itself_in_its_dealloc) {
     arpool_release(item_new('b', meddle_with_self));
     assert_int_equal(arpool_pending(), 1);
     arpool_pop(pool);
-    assert_string_equal(obituary, "ba");
+    assert_string_equal(death_order, "ba");
 }
 
 static void count_down(void *counter) {
@@ -97,7 +97,7 @@ TEST(cleanups_and_releases_keep_one_order) {
     arpool_autorelease(item_new('c', NULL));
     arpool_defer(item_new('d', NULL), release);
     arpool_pop(pool);
-    assert_string_equal(obituary, "dcba");
+    assert_string_equal(death_order, "dcba");
 }
 
 static size_t leave_scopes_every_way(void) {

@@ -9,7 +9,7 @@ TEST(an_exception_ends_a_scope) {
         arpool_defer(item_new('a', nullptr), [](void *object) { arpool_release(object); });
         throw 1;
     } catch (int) {
-        assert_string_equal(obituary, "a");
+        assert_string_equal(death_order, "a");
     }
 }
 
@@ -31,7 +31,7 @@ TEST(an_exception_may_leave_a_dealloc) {
     } catch (int) {
         assert_int_equal(arpool_pending(), 0);
     }
-    assert_string_equal(obituary, "tba");
+    assert_string_equal(death_order, "tba");
 }
 
 TEST(entries_from_a_thread_local_destructor_are_drained) {

@@ -58,7 +58,7 @@ TEST(a_pop_left_by_longjmp_can_be_repeated) {
         assert_int_equal(arpool_pending(), 1);
         arpool_pop(pool);
     }
-    assert_string_equal(obituary, "bjabja");
+    assert_string_equal(death_order, "bjabja");
 }
 
 TEST(an_outer_pop_finishes_one_left_by_longjmp) {
@@ -68,7 +68,7 @@ TEST(an_outer_pop_finishes_one_left_by_longjmp) {
     arpool_autorelease(item_new('c', NULL));
     pop_until_the_jump(arpool_push());
     arpool_pop(outer);
-    assert_string_equal(obituary, "bjbjaca");
+    assert_string_equal(death_order, "bjbjaca");
 }
 
 static void catch_a_jump(void *unused) {
@@ -81,7 +81,7 @@ TEST(a_jump_may_land_in_another_dealloc) {
     arpool_autorelease(item_new('x', NULL));
     arpool_autorelease(item_new('y', catch_a_jump));
     arpool_pop(pool);
-    assert_string_equal(obituary, "ybjax");
+    assert_string_equal(death_order, "ybjax");
     arpool_pop(outer);
 }
 
@@ -91,7 +91,7 @@ static void jump_and_end(void) {
 
 TEST(the_end_of_a_thread_finishes_a_pop_left_by_longjmp) {
     on_small_thread(jump_and_end);
-    assert_string_equal(obituary, "bja");
+    assert_string_equal(death_order, "bja");
 }
 
 static void end_the_thread(void *self) {
@@ -108,7 +108,7 @@ static void end_in_a_dealloc(void) {
 
 TEST(a_dealloc_may_end_its_thread) {
     on_small_thread(end_in_a_dealloc);
-    assert_string_equal(obituary, "ea");
+    assert_string_equal(death_order, "ea");
 }
 
 static void autorelease_self(void *self) {

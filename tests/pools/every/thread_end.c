@@ -23,7 +23,7 @@ static void leave_entries_and_pools(void) {
 
 TEST(a_thread_drains_at_its_end) {
     on_small_thread(leave_entries_and_pools);
-    assert_string_equal(obituary, "cbad");
+    assert_string_equal(death_order, "cbad");
 }
 
 TEST(a_thread_frees_its_storage) {
@@ -45,7 +45,7 @@ TEST(drain_all_leaves_the_thread_as_new) {
         assert_int_equal(arpool_pending(), 0);
         assert_int_equal(arpool_bytes_held(), 0);
     }
-    assert_string_equal(obituary, "cbadcbad");
+    assert_string_equal(death_order, "cbadcbad");
 }
 
 #ifdef __SANITIZE_THREAD__ /* which forgets the thread in the last round */

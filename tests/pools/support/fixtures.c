@@ -1,22 +1,22 @@
 #include "tests/pools/support/fixtures.h"
 
 size_t deaths;
-char obituary[64];
+char death_order[64];
 
 static void item_dealloc(void *object) {
     item *self = object;
     __atomic_add_fetch(&deaths, 1, __ATOMIC_RELAXED);
     if (self->letter)
-        obituary[strlen(obituary)] = self->letter;
-    if (self->last_act)
-        self->last_act(self);
+        death_order[strlen(death_order)] = self->letter;
+    if (self->on_dealloc)
+        self->on_dealloc(self);
 }
 
-item *item_new(char letter, void (*last_act)(void *self)) {
+item *item_new(char letter, void (*on_dealloc)(void *self)) {
     static const arpool_class item_class = {"item", sizeof(item), item_dealloc};
     item *self = arpool_new(&item_class);
     self->letter = letter;
-    self->last_act = last_act;
+    self->on_dealloc = on_dealloc;
     return self;
 }
 

@@ -12,14 +12,14 @@ extern "C" {
 typedef struct {
     arpool_object base;
     char letter;
-    void (*last_act)(void *self);
+    void (*on_dealloc)(void *self);
 } item;
 
 /* How many items have died, and the letters of those that had one, in order. */
 extern size_t deaths;
-extern char obituary[64];
+extern char death_order[64];
 
-item *item_new(char letter, void (*last_act)(void *self));
+item *item_new(char letter, void (*on_dealloc)(void *self));
 void autorelease_items(size_t count);
 
 /* `count`, or a few pages' worth for a pool that makes system calls for every entry. */

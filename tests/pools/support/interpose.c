@@ -2,6 +2,7 @@
 #include "tests/pools/support/fixtures.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -27,9 +28,9 @@ void *malloc(size_t size) {
     return __libc_malloc(size);
 }
 
-void *aligned_alloc(size_t alignment, size_t size) {
+int posix_memalign(void **memory, size_t alignment, size_t size) {
     calls.allocations++;
-    return __libc_memalign(alignment, size);
+    return (*memory = __libc_memalign(alignment, size)) ? 0 : ENOMEM;
 }
 
 void *mmap(void *start, size_t size, int protection, int flags, int file, off_t offset) {

@@ -10,15 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_TESTS = 128, SKIPPED = 77, LIMIT_SECONDS = 100 };
+enum { MAX_TESTS = 128, SKIPPED = 77, LIMIT_SECONDS = 100 };
 
 typedef struct {
     void (*body)(void);
-    const char *last_words;
+    const char *message;
 } isolated_test;
 
-static isolated_test bodies[MOST_TESTS];
-static struct CMUnitTest tests[MOST_TESTS];
+static isolated_test bodies[MAX_TESTS];
+static struct CMUnitTest tests[MAX_TESTS];
 static size_t test_count;
 
 static void run_child(const isolated_test *test, int output) {
@@ -47,9 +47,9 @@ static void run_isolated(void **state) {
     if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED)
         skip();
     int passed = status == 0;
-    if (test->last_words)
+    if (test->message)
         passed = WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT &&
-                 strstr(text, "arpool: ") == text && strstr(text, test->last_words) &&
+                 strstr(text, "arpool: ") == text && strstr(text, test->message) &&
                  strchr(text, '\n') == text + strlen(text) - 1;
     if (!passed) {
         fputs(text, stderr);
@@ -57,9 +57,9 @@ static void run_isolated(void **state) {
     }
 }
 
-void isolated_register(const char *name, void (*body)(void), const char *last_words) {
-    assert_in_range(test_count, 0, MOST_TESTS - 1);
-    bodies[test_count] = (isolated_test){body, last_words};
+void isolated_register(const char *name, void (*body)(void), const char *message) {
+    assert_in_range(test_count, 0, MAX_TESTS - 1);
+    bodies[test_count] = (isolated_test){body, message};
     tests[test_count] = (struct CMUnitTest){name, run_isolated, NULL, NULL, &bodies[test_count]};
     test_count++;
 }

@@ -13,7 +13,7 @@ extern "C" {
 
 #include <cmocka.h>
 
-void isolated_register(const char *name, void (*body)(void), const char *last_words);
+void isolated_register(const char *name, void (*body)(void), const char *message);
 __attribute__((noreturn)) void isolated_skip(void);
 
 /* Runs the function on a new thread with a 64 KiB stack, and waits for its end. */
@@ -23,11 +23,11 @@ void on_small_thread(void (*body)(void));
 }
 #endif
 
-/* The test must abort, and all it printed must be one line: "arpool: ...last_words...". */
-#define FATAL_TEST(name, last_words)                                                               \
+/* The test must abort, and all it printed must be one line: "arpool: ...message...". */
+#define FATAL_TEST(name, message)                                                                  \
     static void name(void);                                                                        \
     __attribute__((constructor)) static void register_##name(void) {                               \
-        isolated_register(#name, name, last_words);                                                \
+        isolated_register(#name, name, message);                                                   \
     }                                                                                              \
     static void name(void)
 

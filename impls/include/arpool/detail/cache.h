@@ -5,19 +5,24 @@
 
 #include <stdlib.h>
 
+typedef uintptr_t __attribute__((may_alias)) arpool_bin_link;
+
 /* The bin must not be empty. */
-ARPOOL_INLINE arpool_object *arpool_bin_take(arpool_cache_bin *bin) {
-    arpool_object *object = (arpool_object *)bin->first;
-    bin->first = (void *)object->isa;
+ARPOOL_INLINE void *arpool_bin_take(arpool_cache_bin *bin) {
+    void *memory = bin->first;
+    bin->first = (void *)*(arpool_bin_link *)memory;
     bin->room++;
-    return object;
+    return memory;
 }
 
-/* The bin must have room. */
-ARPOOL_INLINE void arpool_bin_keep(arpool_cache_bin *bin, arpool_object *object) {
+ARPOOL_INLINE void arpool_bin_keep_or_free(arpool_cache_bin *bin, void *memory) {
+    if (!bin->room) {
+        free(memory);
+        return;
+    }
     bin->room--;
-    object->isa = (uintptr_t)bin->first;
-    bin->first = object;
+    *(arpool_bin_link *)memory = (uintptr_t)bin->first;
+    bin->first = memory;
 }
 
 /* Frees what the bin holds. */

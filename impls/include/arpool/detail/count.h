@@ -14,7 +14,8 @@
 #define ARPOOL_REFS_LAST_PLAIN 0
 #define ARPOOL_REFS_ATOMIC (UINT64_C(1) << 63)
 #define ARPOOL_REFS_BIASED (UINT64_C(1) << 62)
-#define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* in its owner's inbox, or on the way there */
+#define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* in its owner's remote list, or on the way there  \
+                                                */
 #define ARPOOL_REFS_DYING (UINT64_C(1) << 60)
 #define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise the count at any time */
 #define ARPOOL_REFS_COUNT ((UINT64_C(1) << 58) - 1)
@@ -31,7 +32,8 @@ typedef struct arpool_object {
 
 /* In front of a biased object. Two words: malloc's alignment, and little more to hand over. */
 typedef struct {
-    arpool_owner *owner; /* atomic; may change for good to ARPOOL_NOBODY, or to an inbox's link */
+    arpool_owner
+        *owner; /* atomic; may change for good to ARPOOL_NOBODY, or to a remote list's link */
     uint64_t count;
 } arpool_bias;
 
@@ -52,7 +54,7 @@ ARPOOL_INLINE bool arpool_biased_to_me(const arpool_object *object, uint64_t ref
 }
 
 /* Relaxed is enough to pick a path: the kind only ever changes from biased to atomic, and every
- * path that other threads can race with ends in an atomic instruction of its own. */
+ * path that other threads can race with ends in an atomic access of its own. */
 ARPOOL_INLINE uint64_t arpool_refs(const arpool_object *object) {
     return __atomic_load_n(&object->refs, __ATOMIC_RELAXED);
 }
@@ -96,11 +98,20 @@ ARPOOL_INLINE bool arpool_refs_are_shared(uint64_t refs) {
     return (refs & (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING)) == ARPOOL_REFS_ATOMIC;
 }
 
-/* Returns the count before. Release publishes this thread's writes to whoever destroys the
- * object; acquire is for when that is us. */
-ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t fewer) {
-    ARPOOL_HAPPENS_BEFORE(&object->refs);
-    uint64_t count = __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
+/* Lowers an atomic count that was just seen as `refs`, and returns the count before.
+ *
+ * A caller that holds every reference needs no atomic instruction, since no other thread can reach
+ * the count. A weak reference could, but it sets a flag that fails the comparison.
+ *
+ * Release publishes this thread's writes to whoever destroys the object; acquire is for when that
+ * is us. */
+ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t refs, uint64_t fewer) {
+    uint64_t count = fewer;
+    if (refs != (ARPOOL_REFS_ATOMIC | fewer) ||
+        __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) != refs) {
+        ARPOOL_HAPPENS_BEFORE(&object->refs);
+        count = __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
+    }
     if (count == fewer)
         ARPOOL_HAPPENS_AFTER(&object->refs);
     return count;
@@ -122,13 +133,13 @@ ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
         return false;
     if (!(refs & ARPOOL_REFS_BIASED))
         return refs == ARPOOL_REFS_LAST_PLAIN ||
-               (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, 1) == 1);
+               (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, refs, 1) == 1);
     return arpool_count_drop_biased(object, 1);
 }
 
-/* A guest that borrows the caller's reference may be retaining, so a plain store to the word would
- * lose counts, and an atomic one would dominate a hand-off. But with an owner's count of 1, only
- * the last release can post, and that comes after this call. So leave the merge to it. */
+/* Another thread that borrows the caller's reference may be retaining, so a plain store to the word
+ * would lose counts, and an atomic one would dominate a hand-off. But with an owner's count of 1,
+ * only the last release can enqueue, and that comes after this call. So leave the merge to it. */
 ARPOOL_INLINE void arpool_count_disown(arpool_object *object) {
     uint64_t refs = arpool_refs(object);
     if (!arpool_biased_to_me(object, refs))

@@ -81,6 +81,6 @@ ARPOOL_INLINE void *arpool_front_defer(const arpool_plugin *pool,
 
 ARPOOL_INLINE void arpool_front_pop(const arpool_plugin *pool, void (*pop)(void *), void *token) {
     pop(token);
-    if (ARPOOL_UNLIKELY(arpool_has_mail()))
+    if (ARPOOL_UNLIKELY(arpool_has_remote_releases()))
         arpool_settle_in_pool(pool);
 }

@@ -35,7 +35,6 @@ typedef struct {
     struct arpool_page_policy *policy;
     uintptr_t placeholder; /* stands for the boundary of a first pool that has no page yet */
     size_t slots_beneath;  /* in use, in the pages under the hot one */
-    uintptr_t freed_from, freed_to; /* the span of the pages given back, to explain a bad token */
     arpool_exit_hook exit_hook;
     arpool_page *cold;
 } arpool_paged;
@@ -46,6 +45,8 @@ ARPOOL_API void arpool_paged_add_slow(arpool_paged *self, uintptr_t word);
 ARPOOL_API void *arpool_paged_push_slow(arpool_paged *self);
 ARPOOL_API arpool_page *arpool_paged_step_down(arpool_paged *self);
 ARPOOL_API void arpool_paged_trim(arpool_paged *self);
+
+/* Destroys the object, then drains the rest down to `stop`, unless that is null. */
 ARPOOL_API void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop, arpool_object *object);
 
 typedef struct {
@@ -73,6 +74,10 @@ ARPOOL_INLINE arpool_page *arpool_page_checked(arpool_page *page) {
     if (ARPOOL_UNLIKELY(page->magic[0] != ARPOOL_PAGE_MAGIC))
         arpool_page_damaged(page, "a page's magic");
     return page;
+}
+
+ARPOOL_INLINE size_t arpool_page_slots_used(const arpool_page *page) {
+    return (size_t)(page->next - arpool_page_slots(page));
 }
 
 ARPOOL_INLINE bool arpool_page_is_empty(const arpool_page *page) {

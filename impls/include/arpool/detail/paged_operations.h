@@ -3,20 +3,31 @@
  *   ARPOOL_PAGED        its thread's state
  *   arpool_page_put     stores a word in a page that has room, and returns the slot
  *   arpool_page_read    the word that a slot stands for
- *   arpool_page_take    removes the newest release or boundary, and returns its word
- *   ARPOOL_TOKEN_MASK   optionally, bits to flip in a boundary's address to make its token
+ *   arpool_page_take    removes the newest slot, and returns its word
+ *
+ * It may also define the macros that have defaults here.
  */
 #pragma once
 
-#ifndef ARPOOL_TOKEN_MASK
+#ifndef ARPOOL_TOKEN_MASK /* bits to flip in a boundary's address to make its token */
 #define ARPOOL_TOKEN_MASK 0
+#endif
+#ifndef ARPOOL_SLOT_RELEASES /* how many a slot stands for */
+#define ARPOOL_SLOT_RELEASES(slot) ((void)(slot), (size_t)1)
+#endif
+#ifndef ARPOOL_BEFORE_CHANGE /* runs before anything but a claim changes the thread's stack */
+#define ARPOOL_BEFORE_CHANGE(self) ((void)0)
+#endif
+#ifndef ARPOOL_STEPS_DOWN_INLINE /* false if the policy must know when a page turns hot */
+#define ARPOOL_STEPS_DOWN_INLINE true
 #endif
 
 /* The runtime's design has neither: it adds objects, one at a time. */
 #define arpool_impl_defer NULL
 #define arpool_impl_add_all NULL
 
-ARPOOL_INLINE bool arpool_paged_has_room(const arpool_paged *self) {
+ARPOOL_INLINE bool arpool_paged_has_room(arpool_paged *self) {
+    ARPOOL_BEFORE_CHANGE(self);
     return self->hot && (uintptr_t)arpool_page_checked(self->hot)->next < (uintptr_t)self->limit;
 }
 
@@ -52,26 +63,49 @@ static inline void *arpool_impl_push(void) {
     return (void *)((uintptr_t)boundary ^ ARPOOL_TOKEN_MASK);
 }
 
+/* Without a debug mode, the page under the hot one is full. */
+ARPOOL_INLINE arpool_page *arpool_paged_leave_empty_page(arpool_paged *self) {
+    arpool_page *parent = self->hot->parent;
+    if (!ARPOOL_STEPS_DOWN_INLINE || ARPOOL_UNLIKELY(!parent || !self->limit))
+        return arpool_paged_step_down(self);
+    self->hot = arpool_page_checked(parent);
+    self->limit = parent->next;
+    self->slots_beneath -= arpool_page_slots_used(parent);
+    return parent;
+}
+
+/* Drains down to `stop`, and returns null; or returns the first object that must be destroyed. */
+ARPOOL_INLINE arpool_object *arpool_paged_sweep(arpool_paged *self, const uintptr_t *stop) {
+    ARPOOL_BEFORE_CHANGE(self);
+    for (arpool_page *page = arpool_page_checked(self->hot); page->next != stop;) {
+        if (ARPOOL_UNLIKELY(arpool_page_is_empty(page))) {
+            page = arpool_paged_leave_empty_page(self);
+            continue;
+        }
+        size_t releases = ARPOOL_SLOT_RELEASES(page->next - 1);
+        uintptr_t word = arpool_page_take(page) & ~(uintptr_t)ARPOOL_PAGED_OFFERED;
+        for (; word != ARPOOL_PAGED_BOUNDARY && releases; releases--)
+            if (ARPOOL_UNLIKELY(arpool_count_drop((arpool_object *)word)))
+                return (arpool_object *)word;
+    }
+    return NULL;
+}
+
 static inline void arpool_impl_pop(void *token) {
     arpool_paged *self = &ARPOOL_PAGED;
+    /* Rounding the token down would give its page, but for a bad token a freed one. */
     arpool_paged_place stop = {self->hot, (uintptr_t *)((uintptr_t)token ^ ARPOOL_TOKEN_MASK)};
-    if (ARPOOL_UNLIKELY(!self->limit || self->draining ||
-                        !arpool_page_holds(stop.page, stop.slot) ||
+    while (stop.page && ARPOOL_UNLIKELY(!arpool_page_holds(stop.page, stop.slot)))
+        stop.page = arpool_page_checked(stop.page)->parent;
+    if (ARPOOL_UNLIKELY(!stop.page || !self->limit || self->draining ||
                         arpool_page_read(stop.slot) != ARPOOL_PAGED_BOUNDARY)) {
         stop = arpool_paged_find(self, stop.slot);
         if (!stop.page)
             return;
     }
-    /* Any release may add entries or pages, so each turn starts again from the hot page. */
-    while (stop.page->next != stop.slot) {
-        arpool_page *page = arpool_page_checked(self->hot);
-        if (ARPOOL_UNLIKELY(arpool_page_is_empty(page)))
-            page = arpool_paged_step_down(self);
-        uintptr_t word = arpool_page_take(page) & ~(uintptr_t)ARPOOL_PAGED_OFFERED;
-        if (word != ARPOOL_PAGED_BOUNDARY &&
-            ARPOOL_UNLIKELY(arpool_count_drop((arpool_object *)word)))
-            arpool_paged_destroy(self, stop.slot, (arpool_object *)word);
-    }
+    arpool_object *dead = arpool_paged_sweep(self, stop.slot);
+    if (ARPOOL_UNLIKELY(dead))
+        arpool_paged_destroy(self, stop.slot, dead);
     if (ARPOOL_UNLIKELY(stop.page->child || !self->limit))
         arpool_paged_trim(self);
 }

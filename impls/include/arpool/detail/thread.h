@@ -20,11 +20,11 @@ ARPOOL_INLINE bool arpool_is_object(const void *pointer) {
 
 /* A thread as the owner of biased objects. It outlives the thread while any of them is left. */
 typedef struct arpool_owner {
-    struct arpool_object *inbox; /* released by other threads, for the owner to settle */
-    struct arpool_object *taken; /* from the inbox, and not yet settled */
-    int64_t objects;             /* the owner's own tally of objects that point here */
-    int64_t orphans;             /* that tally once the owner has ended; atomic */
-    unsigned forks;              /* behind the process's own count if a fork left the owner out */
+    struct arpool_object *remote_list; /* released by other threads, for the owner to settle */
+    struct arpool_object *taken;       /* from the remote list, and not yet settled */
+    int64_t objects;                   /* that point here, as the owner counts them */
+    int64_t objects_after_exit;        /* the same once the owner has ended; atomic */
+    unsigned forks; /* behind the process's own count if a fork left the owner out */
 } arpool_owner;
 
 /* Freed objects of one size, linked through their first word. */
@@ -43,9 +43,9 @@ typedef struct {
 
 ARPOOL_API ARPOOL_THREAD_LOCAL arpool_thread_state arpool_thread;
 
-ARPOOL_INLINE bool arpool_has_mail(void) {
+ARPOOL_INLINE bool arpool_has_remote_releases(void) {
     arpool_owner *owner = arpool_thread.owner;
-    return ARPOOL_UNLIKELY(owner) && __atomic_load_n(&owner->inbox, __ATOMIC_RELAXED);
+    return ARPOOL_UNLIKELY(owner) && __atomic_load_n(&owner->remote_list, __ATOMIC_RELAXED);
 }
 
 /* A size that is not cached gets the first bin, which never has room. A struct that begins with an

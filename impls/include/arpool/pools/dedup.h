@@ -1,5 +1,6 @@
-/* dedup: a slot is a 48-bit pointer and a 16-bit count of further releases. Autoreleasing an
- * object that is in one of the newest slots moves that slot to the top and counts it. */
+/* dedup: what Apple's 64-bit runtime ships today. A slot is a 48-bit pointer and a 16-bit count of
+ * further releases. Autoreleasing an object that is in one of the newest slots moves that slot to
+ * the top and counts it. As in Apple's, the search never looks at a page's first slot. */
 #pragma once
 
 #include <arpool/detail/paged.h>
@@ -19,9 +20,9 @@ static inline uintptr_t arpool_page_read(const uintptr_t *slot) {
 
 ARPOOL_INLINE bool arpool_dedup_coalesce(arpool_page *page, uintptr_t object) {
     uintptr_t *top = page->next - 1;
-    size_t used = (size_t)(page->next - arpool_page_slots(page));
-    size_t reach = used < arpool_dedup_look_back ? used : arpool_dedup_look_back;
-    for (uintptr_t *slot = top; slot > top - reach && *slot != ARPOOL_PAGED_BOUNDARY; slot--) {
+    uintptr_t *end = top - arpool_dedup_look_back, *first = arpool_page_slots(page);
+    end = end > first ? end : first;
+    for (uintptr_t *slot = top; slot > end && *slot != ARPOOL_PAGED_BOUNDARY; slot--) {
         uintptr_t counted;
         if (ARPOOL_LIKELY(arpool_page_read(slot) != object) ||
             __builtin_add_overflow(*slot, ARPOOL_DEDUP_ONE_MORE, &counted))
@@ -44,11 +45,17 @@ static inline uintptr_t *arpool_page_put(arpool_page *page, uintptr_t word) {
 }
 
 static inline uintptr_t arpool_page_take(arpool_page *page) {
-    uintptr_t *top = page->next - 1;
-    if (*top < ARPOOL_DEDUP_ONE_MORE)
-        return arpool_page_remove(page);
-    *top -= ARPOOL_DEDUP_ONE_MORE;
-    return arpool_page_read(top);
+    return arpool_page_remove(page) & ARPOOL_PAGED_NARROW;
 }
+
+/* A return value that was not claimed at once becomes an entry like any other. */
+ARPOOL_INLINE void arpool_dedup_coalesce_unclaimed(arpool_page *page) {
+    if (page && !arpool_page_is_empty(arpool_page_checked(page)) &&
+        ARPOOL_UNLIKELY(page->next[-1] & ARPOOL_PAGED_OFFERED))
+        arpool_page_put(page, arpool_page_take(page) - ARPOOL_PAGED_OFFERED);
+}
+
+#define ARPOOL_BEFORE_CHANGE(self) arpool_dedup_coalesce_unclaimed((self)->hot)
+#define ARPOOL_SLOT_RELEASES(slot) (1 + *(slot) / ARPOOL_DEDUP_ONE_MORE)
 
 #include <arpool/detail/paged_operations.h>

@@ -20,7 +20,7 @@ enum {
     ARPOOL_FLAT_CLEANUP = 1,  /* a function, shifted; its argument is the slot beneath */
     ARPOOL_FLAT_BOUNDARY = 3, /* the token of the pool beneath */
     ARPOOL_FLAT_OFFERED = 5,  /* an object that the caller may still claim */
-    ARPOOL_FLAT_FLOOR = 7,    /* under a chunk's first slot */
+    ARPOOL_FLAT_SENTINEL = 7, /* under a chunk's first slot */
     ARPOOL_FLAT_KIND = 7,
 };
 

@@ -18,6 +18,8 @@ ARPOOL_API const arpool_plugin arpool_guarded_pool;
 /* Not canonical on x86-64, and a kernel address on AArch64. */
 #define ARPOOL_TOKEN_MASK (UINT64_C(3) << 55 | UINT64_C(1) << 62)
 
+#define ARPOOL_STEPS_DOWN_INLINE false
+
 ARPOOL_INLINE uintptr_t arpool_guarded_encode(const uintptr_t *slot, uintptr_t word) {
     return word | ((word ^ (uintptr_t)slot) * UINT64_C(0x9e3779b97f4a7c15) & ~ARPOOL_PAGED_NARROW);
 }
