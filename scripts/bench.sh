@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, runs a suite, and writes its rows and figures under results/.
+# Installs what is missing, builds, runs a suite, and writes its rows and charts under results/.
 #
 #   scripts/bench.sh [SUITE] [OPTION of poolbench run...]     the default suite is quick
 set -euo pipefail
@@ -13,7 +13,7 @@ run=$root/results/$(date +%Y%m%d-%H%M%S)
 status=0
 "$poolbench" run "$@" --out "$run/samples.csv" || status=$?
 
-# A run with failed samples still has figures.
+# A run with failed samples still has charts.
 if ((status <= 1)) && [[ -e $run/samples.csv ]]; then
     "$poolbench" plot "$run/samples.csv" --out "$run"
 fi

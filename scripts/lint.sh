@@ -22,11 +22,11 @@ tidy() {
 }
 
 # What tests and scripts compile for themselves is not in the build's database.
-by_hand=(docs/examples/ tests/objc/programs/ tests/trace/subject/ workloads/compiled/)
+by_hand=(docs/examples/ tests/objc/programs/ tests/trace/subject/)
 without_arc=(tests/objc/programs/{manual,mixed}.m)
 on_gnustep=tests/trace/subject/on_gnustep.m
 flags=(-Wall -Wextra -I. -Iimpls/include -D_GNU_SOURCE -fblocks '-DBLOCK_HEADER="arpool/block.h"'
-    -fobjc-runtime=gnustep-1.9)
+    -fobjc-runtime=gnustep-1.9 '-DPOOLBENCH_VERSION=""')
 
 # The workloads are checked through the bindings, which include them all.
 {

@@ -8,10 +8,10 @@ packages=(
     build-essential cmake ninja-build pkg-config
     libbenchmark-dev libhwloc-dev libjemalloc-dev libglib2.0-dev libcsv-dev libjansson-dev
     libicu-dev zlib1g-dev libuv1-dev libck-dev clang python3-matplotlib
-    gobjc libgnustep-base-dev libtalloc-dev libapr1-dev
+    gobjc libgnustep-base-dev libtalloc-dev libapr1-dev libblocksruntime-dev valgrind
 )
 for_tests=(
-    libcmocka-dev libblocksruntime-dev gnustep-base-runtime spin parallel git file dpkg-dev
+    libcmocka-dev gnustep-base-runtime spin parallel git file dpkg-dev
 )
 for_lint=(clang-format clang-tidy flake8 mypy shellcheck)
 

@@ -32,5 +32,6 @@ poolbench_ship(suites ${suites})
 
 # For the inline bindings of outside pools.
 install(DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} DESTINATION ${POOLBENCH_DATA_DIR}
-        FILES_MATCHING REGEX "\\.[ch]$" PATTERN suites EXCLUDE PATTERN traces EXCLUDE)
+        FILES_MATCHING REGEX "\\.[ch]$" PATTERN suites EXCLUDE PATTERN traces EXCLUDE
+        PATTERN direct EXCLUDE)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/binding.c DESTINATION ${POOLBENCH_DATA_DIR}/workloads)

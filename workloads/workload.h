@@ -84,6 +84,10 @@ typedef struct {
 
 ARPOOL_API const workload_binding poolbench_binding;
 
+#define DIRECT_BINDING(pool, ...)                                                                  \
+    const workload_binding poolbench_binding = {                                                   \
+        POOLBENCH_VERSION, pool, (const workload *const[]){__VA_ARGS__, NULL}, .is_direct = true}
+
 /* Ends the sample, which then has no timing. */
 ARPOOL_API ARPOOL_NORETURN void workload_fail(const char *format, ...)
     __attribute__((format(printf, 1, 2)));

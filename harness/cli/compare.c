@@ -1,6 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/report/export.h"
-#include "harness/report/gate.h"
+#include "harness/report/regression.h"
 #include "harness/report/summary.h"
 #include "harness/results/cell.h"
 #include "harness/support/message.h"
@@ -23,13 +23,13 @@ typedef struct {
 extern const command compare_command;
 
 static G_NORETURN void refuse_too_few_rounds(size_t comparisons) {
-    refuse("too few rounds for the gate to find any regression; measure with --rounds %d",
+    refuse("too few rounds for the check to find any regression; measure with --rounds %d",
            rounds_needed(comparisons));
 }
 
 static int compare_pools(GStrv paths, const char *baseline, const compare_options *options) {
     g_autoptr(dataset) results = dataset_load((const char *const *)paths);
-    bool gates = !isnan(options->limit_percent);
+    bool has_limit = !isnan(options->limit_percent);
     comparison compared = compare_with_baseline(
         results, baseline, dataset_choose_metric(results, options->metric_name));
     if (options->exports) {
@@ -38,12 +38,12 @@ static int compare_pools(GStrv paths, const char *baseline, const compare_option
     } else {
         summary_print(&compared, options->style, stdout);
     }
-    if (gates &&
-        gate_print_paired(&compared, options->limit_percent, options->style, options->notes))
+    if (has_limit &&
+        regression_print_paired(&compared, options->limit_percent, options->style, options->notes))
         return EXIT_FAILED;
-    if (gates && compared.count == 0)
-        refuse("no contender was measured beside '%s', so there is nothing to gate", baseline);
-    if (gates && compared.with_interval == 0)
+    if (has_limit && compared.count == 0)
+        refuse("no contender was measured beside '%s', so there is nothing to check", baseline);
+    if (has_limit && compared.with_interval == 0)
         refuse_too_few_rounds(compared.count);
     return EXIT_DONE;
 }
@@ -52,14 +52,14 @@ static int compare_runs(GStrv old_paths, GStrv new_paths, const compare_options 
     g_autoptr(dataset) before = dataset_load((const char *const *)old_paths);
     g_autoptr(dataset) after = dataset_load((const char *const *)new_paths);
     dataset_choose_metric(before, options->metric_name);
-    g_autoptr(gate) changes = gate_new(
+    g_autoptr(regression_check) changes = regression_new(
         before, after, dataset_choose_metric(after, options->metric_name), options->limit_percent);
     if (options->exports)
-        export_gate(changes, options->export, stdout);
+        export_changes(changes, options->export, stdout);
     else
-        gate_print_changes(changes, options->style, stdout);
-    gate_print_notes(changes, options->style, options->notes);
-    if (gate_failed(changes))
+        regression_print_changes(changes, options->style, stdout);
+    regression_print_notes(changes, options->style, options->notes);
+    if (regression_failed(changes))
         return EXIT_FAILED;
     if (changes->matched == 0)
         refuse("%s and %s have no timed pool and scenario in common", *old_paths, *new_paths);

@@ -20,9 +20,9 @@ static int run(int argc, char **argv) {
         compare_with_baseline(results, baseline, dataset_choose_metric(results, metric_name));
     size_t count = report_write(&compared, folder);
     g_autofree char *page = g_build_filename(folder, "index.html", NULL);
-    say("wrote %s, and %zu figure%s beside it as PNG and SVG", page, count, count == 1 ? "" : "s");
+    say("wrote %s, and %zu chart%s beside it as PNG and SVG", page, count, count == 1 ? "" : "s");
     return EXIT_DONE;
 }
 
-const command plot_command = {"plot", "FILE.csv...", "Draw results as figures and one HTML report",
+const command plot_command = {"plot", "FILE.csv...", "Draw results as charts and one HTML report",
                               run};

@@ -10,7 +10,10 @@
 enum { DESCRIBE_SECONDS = 10, LONGEST_LABEL = 100 };
 
 /* These need a library that a build may lack. */
-static const char *const optional_peers[] = {"gnustep", "talloc", "apr", NULL};
+static const char *const optional_peers[] = {
+    "gnustep",    "talloc",           "apr",          "gnustep-direct", "talloc-direct",
+    "apr-direct", "libblocksruntime", "arc-baseline", "arc-dedup",      "arc-flat",
+    NULL};
 
 job pool_job(const pool_info *pool, const char *command) {
     return (job){pool->build->program, command, pool->path, .pool_settings = pool->settings};

@@ -8,7 +8,7 @@ function(imports_matplotlib result python)
 endfunction()
 
 find_program(POOLBENCH_PYTHON python3 HINTS /usr/bin VALIDATOR imports_matplotlib
-             DOC "The Python that draws the figures of 'poolbench plot'")
+             DOC "The Python that draws the charts of 'poolbench plot'")
 if(NOT POOLBENCH_PYTHON)
   message(STATUS "No Python has matplotlib: 'poolbench plot' will need one on PATH")
   set(POOLBENCH_PYTHON python3)

@@ -93,7 +93,7 @@ void export_comparison(const comparison *self, export_format format, FILE *out) 
     }
 }
 
-void export_gate(const gate *self, export_format format, FILE *out) {
+void export_changes(const regression_check *self, export_format format, FILE *out) {
     const metric_info *compared = &metrics[self->metric];
     const char *unit = compared->flags & METRIC_TOTAL ? "_per_op" : "";
     g_autofree char *old_name = g_strconcat("old_", compared->name, unit, NULL);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "harness/analysis/comparison.h"
-#include "harness/analysis/gate.h"
+#include "harness/analysis/regression.h"
 
 typedef enum { EXPORT_CSV, EXPORT_JSON } export_format;
 
 void export_comparison(const comparison *self, export_format format, FILE *out);
-void export_gate(const gate *self, export_format format, FILE *out);
+void export_changes(const regression_check *self, export_format format, FILE *out);

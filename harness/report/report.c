@@ -35,14 +35,14 @@ static void draw(const json_t *charts, const char *folder) {
     g_autofree char *script = data_path("plot/draw.py"), *text = json_dumps(charts, JSON_COMPACT);
     int input = memfd_create("charts", MFD_CLOEXEC);
     if (pwrite(input, text, strlen(text), 0) != (ssize_t)strlen(text))
-        refuse("cannot draw the figures: %s", g_strerror(errno));
+        refuse("cannot draw the charts: %s", g_strerror(errno));
     const char *arguments[] = {PLOT_PYTHON, "-B", script, folder, NULL};
     g_auto(child) python =
         child_run(&(child_options){arguments, .input = input}, INFINITY, &(bool){false});
     close(input);
     fputs(python.output, stderr);
     if (python.status)
-        refuse("cannot draw the figures with %s, which needs matplotlib", PLOT_PYTHON);
+        refuse("cannot draw the charts with %s, which needs matplotlib", PLOT_PYTHON);
 }
 
 size_t report_write(const comparison *self, const char *folder) {

@@ -1,4 +1,4 @@
-/* The folder that `plot` writes: each figure as PNG and SVG, and index.html, which holds them all.
+/* The folder that `plot` writes: each chart as PNG and SVG, and index.html, which holds them all.
  */
 #pragma once
 
@@ -6,11 +6,11 @@
 
 #include <stdio.h>
 
-/* Returns the number of figures. Replaces an earlier report, but refuses anyone else's page. */
+/* Returns the number of charts. Replaces an earlier report, but refuses anyone else's page. */
 size_t report_write(const comparison *self, const char *folder);
 
 /* What marks a page as ours. */
 #define REPORT_SIGNATURE "<!DOCTYPE html>\n<meta name=generator content=poolbench>\n"
 
-/* The page, with the figures' SVG files read from `folder`. */
+/* The page, with the charts' SVG files read from `folder`. */
 void report_print_page(const comparison *self, const json_t *charts, const char *folder, FILE *out);

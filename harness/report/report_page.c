@@ -26,7 +26,7 @@ static const char head[] = REPORT_SIGNATURE
     ".note { margin: .3rem 0; color: #7a3d00 }\n"
     "</style>\n"
     "<h1>poolbench report</h1>\n"
-    "<nav><a href=#summary>Summary</a><a href=#figures>Figures</a><a href=#tables>Tables</a>"
+    "<nav><a href=#summary>Summary</a><a href=#charts>Charts</a><a href=#tables>Tables</a>"
     "<a href=#runs>Machine and command</a></nav>\n";
 
 static const char method[] =
@@ -80,7 +80,7 @@ void report_print_page(const comparison *self, const json_t *charts, const char 
     summary_print_notes(self, STYLE_HTML, out);
     summary_print_overview(self, STYLE_HTML, out);
 
-    fputs("<h2 id=figures>Figures</h2>\n", out);
+    fputs("<h2 id=charts>Charts</h2>\n", out);
     for (size_t i = 0; i < json_array_size(charts); i++)
         print_chart(json_array_get(charts, i), folder, out);
 

@@ -1,4 +1,4 @@
-"""Draws the figures that `poolbench plot` describes on standard input into the folder named.
+"""Draws the charts that `poolbench plot` describes on standard input into the folder named.
 
 Every number comes from poolbench; harness/report/chart.h has the format. Sizes are in inches and
 worked out here, because matplotlib's own layout takes longer than the drawing.

@@ -23,7 +23,7 @@ class Compare(CommandTest):
         self.assert_fields(found["flat/call"], speedup="4", low="4", high="4", verdict="faster",
                            baseline="baseline", baseline_binding="call", ns_per_op="1", fill_ns="")
         self.assert_fields(found["dedup/call"], speedup="0.5", verdict="slower")
-        self.assert_fields(found["baseline/inline"], reason="the interval includes 1")
+        self.assert_fields(found["baseline/inline"], reason="the baseline")
         self.assert_fields(found["none/call"], speedup="8", verdict="inconclusive",
                            reason="the floor, not a pool")
 
@@ -46,11 +46,34 @@ class Compare(CommandTest):
 
     def test_choice_of_baseline(self):
         rows = list(samples({"none": 1, "z/inline": 2, "z": 4, "a/inline": 8}))
-        for words, speedup in [((), "0.5"), (("--baseline", "Z/inline"), "0.25"),
+        for words, speedup in [((), "0.25"), (("--baseline", "Z/call"), "0.5"),
                                (("--baseline", "a"), "1")]:
             self.assert_fields(self.records(rows, *words)["a/inline"], speedup=speedup)
         self.assert_refused("unknown baseline 'zz'", "compare", "run.csv", "--baseline", "zz")
         self.assert_refused("no binding 'call' of 'a'", "compare", "run.csv", "--baseline=a/call")
+
+    def test_bindings_are_not_crossed_by_default(self):
+        found = self.records(samples({"baseline": 4, "baseline/inline": 2, "flat/inline": 1}))
+        self.assert_fields(found["flat/inline"], speedup="2", baseline_binding="inline")
+        found = self.records(samples({"baseline": 4, "flat/inline": 1}))
+        self.assert_fields(found["flat/inline"], speedup="")
+
+    def test_a_workload_without_a_pool_is_no_part_of_a_mean(self):
+        rows = [row for size in (1, 2, 3)
+                for row in samples({"baseline": 4, "flat": 1}, params=f"size={size}")]
+        text = self.compare([*rows, *samples({"baseline": 5, "flat": 5}, workload="bare-malloc")])
+        self.assertRegex(text, r"mean.* 4\.00")
+
+    def test_two_builds_are_never_one_median(self):
+        for name, cost in ("gcc", 1), ("clang", 2):
+            write(self.folder / f"{name}.csv", samples({"baseline": 4, "flat": cost}, run=name))
+            (self.folder / f"{name}.json").write_text(json.dumps(
+                {"run": name, "build": {"compiler": f"{name} 12"}}))
+        done = self.poolbench("compare", "gcc.csv", "clang.csv", "--format=csv")
+        self.assertEqual(sorted((row["impl"].split("-")[0], row["speedup"])
+                                for row in parse_csv(done.stdout) if "flat" in row["impl"]),
+                         [("flat@clang", "2"), ("flat@gcc", "4")])
+        self.assertIn("clang 12", done.stderr)
 
     def test_runs_and_hosts_do_not_pair(self):
         for other, reason in [({"run": "second"}, "no round shared with the baseline"),

@@ -1,5 +1,5 @@
 /* How often verdicts are wrong, on seeded runs with known costs. docs/comparing.md quotes this. */
-#include "harness/analysis/gate.h"
+#include "harness/analysis/regression.h"
 #include "harness/results/writer.h"
 
 #include <math.h>
@@ -67,19 +67,19 @@ static dataset *simulate(run self) {
     return results;
 }
 
-static int gate_failures(const char *label, run after) {
+static int check_failures(const char *label, run after) {
     int failures = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         g_autoptr(dataset) old = simulate((run){after.pools, 1, 0, 1, after.restlessness});
         g_autoptr(dataset) new = simulate(after);
-        g_autoptr(gate) changes = gate_new(old, new, METRIC_COST, LIMIT_PERCENT);
-        failures += gate_failed(changes);
+        g_autoptr(regression_check) changes = regression_new(old, new, METRIC_COST, LIMIT_PERCENT);
+        failures += regression_failed(changes);
     }
     print_message("%d pools, %-45s fails %3d of %d\n", after.pools, label, failures, TRIALS);
     return failures;
 }
 
-static void the_gate_lets_drift_and_improvements_pass(void **state G_GNUC_UNUSED) {
+static void the_check_lets_drift_and_improvements_pass(void **state G_GNUC_UNUSED) {
     const struct {
         const char *truth;
         run after;
@@ -90,10 +90,10 @@ static void the_gate_lets_drift_and_improvements_pass(void **state G_GNUC_UNUSED
         {"one pool 30% cheaper", {2, 1, 1, 0.7, 0.02}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_in_range(gate_failures(cases[i].truth, cases[i].after), 0, TRIALS / 20);
+        assert_in_range(check_failures(cases[i].truth, cases[i].after), 0, TRIALS / 20);
 }
 
-static void the_gate_finds_slower_pools(void **state G_GNUC_UNUSED) {
+static void the_check_finds_slower_pools(void **state G_GNUC_UNUSED) {
     const struct {
         const char *truth;
         run after;
@@ -105,7 +105,7 @@ static void the_gate_finds_slower_pools(void **state G_GNUC_UNUSED) {
         {"one 30% dearer, machine 10% faster", {4, 0.9, 2, 1.3, 0.02}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_in_range(gate_failures(cases[i].truth, cases[i].after), TRIALS * 9 / 10, TRIALS);
+        assert_in_range(check_failures(cases[i].truth, cases[i].after), TRIALS * 9 / 10, TRIALS);
 }
 
 static void a_table_of_twins_rarely_has_a_verdict(void **state G_GNUC_UNUSED) {
@@ -128,8 +128,8 @@ static void a_table_of_twins_rarely_has_a_verdict(void **state G_GNUC_UNUSED) {
 /* An argument sets the number of rounds. */
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_gate_lets_drift_and_improvements_pass),
-        cmocka_unit_test(the_gate_finds_slower_pools),
+        cmocka_unit_test(the_check_lets_drift_and_improvements_pass),
+        cmocka_unit_test(the_check_finds_slower_pools),
         cmocka_unit_test(a_table_of_twins_rarely_has_a_verdict),
     };
     chance = g_rand_new_with_seed(1);

@@ -4,5 +4,6 @@ if(NOT ARPOOL_HARNESS OR ARPOOL_SANITIZE)
 endif()
 
 poolbench_add_pool(faulty SOURCE faulty.c)
+target_include_directories(pool_faulty PRIVATE ${PROJECT_SOURCE_DIR}/impls)
 set_target_properties(pool_faulty PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_python_tests()

@@ -1,5 +1,5 @@
 /* A plain pool that makes every promise, with the one fault that $FAULT names, if any. */
-#include <arpool/detail/front.h>
+#include "impls/core/pool.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -31,6 +31,7 @@ typedef struct {
 } stack;
 
 static pthread_key_t key;
+static stack *_Atomic first_stack;
 
 static stack *mine(void) {
     static stack shared;
@@ -41,6 +42,7 @@ static stack *mine(void) {
         self->marks = malloc(CAPACITY * sizeof *self->marks);
         self->serial = (uintptr_t)gettid() << 32;
         pthread_setspecific(key, self);
+        first_stack = first_stack ?: self;
     }
     return self;
 }
@@ -87,6 +89,11 @@ static void autorelease(void *object) {
     bool repeats = self->length && self->entries[self->length - 1] == object;
     if (HAS(slow))
         usleep(1);
+    if (HAS(moves_repeats_up) && self->length > 1 && self->entries[self->length - 2] == object &&
+        self->depth && self->marks[self->depth - 1].length <= self->length - 2) {
+        self->entries[self->length - 2] = self->entries[self->length - 1];
+        self->entries[self->length - 1] = object;
+    }
     if (HAS(releases_at_once) || (HAS(early_when_large) && self->length == 1 << 20))
         arpool_release(object);
     else if (!(HAS(merges_repeats) && repeats) && !(HAS(fixed_size) && self->length == 4096))
@@ -135,6 +142,41 @@ static void end_thread(void *self) {
         drain(self, 0);
 }
 
+static void autorelease_all(void *const *objects, size_t count) {
+    for (size_t i = HAS(batch_skips_first); i < count; i++)
+        autorelease(objects[i]);
+}
+
+static void thread_end(void) {
+    if (HAS(thread_end_forgets_others))
+        first_stack->length =
+            first_stack->depth ? first_stack->marks[first_stack->depth - 1].length : 0;
+}
+
+static const char *configure(const char *setting, long value) {
+    (void)setting, (void)value;
+    return HAS(takes_any_setting) ? NULL : "there is no such setting";
+}
+
+static size_t bytes_held(void) {
+    return HAS(hides_its_bytes) ? 0 : mine()->length * sizeof(void *);
+}
+
+static void drain_all(void) {
+    drain(mine(), HAS(drain_all_leaves_one));
+    mine()->depth = 0;
+}
+
+static bool is_open(void) {
+    return mine()->depth || HAS(always_open);
+}
+
+static void walk(arpool_walker *walker) {
+    for (size_t i = mine()->length; i-- > HAS(walk_skips_one);)
+        walker->visit(walker,
+                      &(pool_entry){ENTRY_OBJECT, .value = mine()->entries[i], .releases = 1});
+}
+
 static void process_start(void) {
     pthread_key_create(&key, end_thread);
 }
@@ -151,4 +193,11 @@ const arpool_plugin arpool_plugin_entry = {
     .defer = defer,
     .offer = autorelease,
     .claim = claim,
+    .autorelease_all = autorelease_all,
+    .thread_end = thread_end,
+    .configure = configure,
+    .bytes_held = bytes_held,
+    .drain_all = drain_all,
+    .is_open = is_open,
+    .walk = walk,
 };

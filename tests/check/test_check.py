@@ -1,4 +1,4 @@
-"""poolbench check, and the gate that it keeps for run."""
+"""poolbench check, and how it keeps broken pools out of a run."""
 import os
 
 from driver import BUILD, CommandTest, parse_csv
@@ -27,6 +27,14 @@ FAULTS = {
     "keeps_top_in_a_register": ("re-entrancy", "whose dealloc autoreleases 1 more", None),
     "rare_sequence": ("model", "pop the outermost of the 2 newest pools", None),
     "shared_by_threads": ("threads", "another thread's entry", None),
+    "thread_end_forgets_others": ("thread-hooks", "not been released", None),
+    "batch_skips_first": ("batches", "not been released", None),
+    "takes_any_setting": ("settings", "misspelt", None),
+    "hides_its_bytes": ("bytes-held", "0 bytes", None),
+    "drain_all_leaves_one": ("drain-all", "not been released", None),
+    "always_open": ("is-open", "is_open was wrong", None),
+    "walk_skips_one": ("walk", "the walk showed", None),
+    "moves_repeats_up": ("newest-first", "before the newer entry", None),
     "drops_deferred": ("defer", "defer the release", None),
     "claims_anything": ("return-values", "not offered", None),
     "oldest_first": ("newest-first", "before the newer entry 2", None),
@@ -94,7 +102,7 @@ class Check(CommandTest):
         self.assert_refused("--seed", "check", "--seed", "x")
 
 
-class Gate(CommandTest):
+class Admission(CommandTest):
     def timed(self):
         return {row["impl"] for row in parse_csv((self.folder / "out.csv").read_text())}
 

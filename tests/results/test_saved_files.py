@@ -65,11 +65,11 @@ class SavedFiles(CommandTest):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path.name
 
-    def compare(self, path, **options):
-        return self.poolbench("compare", path, "--format", "csv", **options).stdout
+    def compare(self, path, *words, **options):
+        return self.poolbench("compare", path, "--format", "csv", *words, **options).stdout
 
     def test_version_1_has_the_right_values(self):
-        flat, = (row for row in parse_csv(self.compare(STORED))
+        flat, = (row for row in parse_csv(self.compare(STORED, "--baseline=baseline/call"))
                  if (row["impl"], row["threads"]) == ("flat", "2"))
         self.assertAlmostEqual(float(flat["speedup"]), 3.2, delta=0.05)
         self.assertEqual([flat[name] for name in ("host", "pause_p99_ns", "cycles_per_op")],
@@ -93,7 +93,7 @@ class SavedFiles(CommandTest):
             (":3: ns_per_op is '1,5', but the numbers before", with_cell("ns_per_op", "1,5")),
             (":2: ns_per_op is '1,250', where the comma may", saved(whole_numbers)),
             (":3: round is '1.5', not a whole number", with_cell("round", "1.5")),
-            (":3: format is '2', from a later release", with_cell("format", "2")),
+            (":3: format is '3', from a later release", with_cell("format", "3")),
             (":3: impl is empty", with_cell("impl", "")),
             (":1: the header has no column 'ns_per_op'", TEXT.replace("ns_per_op", "ns")),
             (":1: two columns are named 'round'", TEXT.replace("seed", "Round")),

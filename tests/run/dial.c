@@ -26,7 +26,8 @@ enum {
     FAULT_DOUBLE_RELEASE,
     FAULT_EXIT,
     FAULT_CHATTER,
-    FAULT_FORK
+    FAULT_FORK,
+    FAULT_PUT_OFF, /* leaves the work of inner pops to the outermost */
 };
 
 static long wait_ns, work, pause_ns, fault;
@@ -48,6 +49,8 @@ static void spin_for(long ns) {
     }
 }
 
+static void autorelease(void *object);
+
 static void *push(void) {
     if (fault == FAULT_CRASH)
         raise(SIGABRT);
@@ -57,7 +60,9 @@ static void *push(void) {
         _exit(0);
     if (fault == FAULT_CHATTER)
         puts("{\"ns_per_op\": 1}");
-    return (void *)(stack.length + 1);
+    if (fault == FAULT_PUT_OFF)
+        autorelease(NULL);
+    return (void *)(stack.length + (fault != FAULT_PUT_OFF));
 }
 
 static void autorelease(void *object) {
@@ -81,6 +86,8 @@ static void autorelease(void *object) {
 
 static void pop(void *token) {
     spin_for(pause_ns);
+    if (fault == FAULT_PUT_OFF && (size_t)token > 1)
+        return;
     while (stack.length >= (size_t)token) {
         void *object = stack.entries[--stack.length];
         if (fault != FAULT_LEAK)

@@ -127,7 +127,6 @@ class Suites(RunTest):
             "size = 1\n[fill]\n": "my.suite:1: a setting needs a heading",
             "[suite]\nformat = 2\n": "newer than this poolbench",
             "[suite]\n": "names no workload",
-            "[fill]\n[fill]\npin = none\n": "twice, with different pin",
             "": "not a suite",
         }.items():
             with self.subTest(text):

@@ -3,7 +3,7 @@ import json
 import os
 import re
 
-from driver import BUILD
+from driver import BUILD, SOURCE
 from runs import CPUS, DIAL, RunTest, needs_jemalloc, needs_two_cpus
 
 BASIC = ("push-pop,fill,batch,repeat,alloc,bare-malloc,cold,nested,page-edge,reentrant,spike,"
@@ -80,6 +80,46 @@ class Figures(RunTest):
                              env={**os.environ, "LD_LIBRARY_PATH": str(self.folder)})
         self.assertRegex(row["status"], "asked for the jemalloc allocator, but .*libc")
 
+    @needs_jemalloc
+    def test_a_jemalloc_without_aligned_alloc(self):
+        """As conda-forge builds it. This one stops if it is given a block that is not its own."""
+        self.command(os.environ["CC"], "-shared", "-fPIC", SOURCE / "tests/run/partial_malloc.c",
+                     "-o", "libjemalloc.so.2")
+        rows = self.measure("--impl", "baseline,guarded", "--workload", "spike", "--set",
+                            "size=9000", "--counting", "biased",
+                            env={**os.environ, "LD_LIBRARY_PATH": str(self.folder)})
+        self.assertEqual({row["status"] for row in rows}, {"ok"})
+
+    def test_only_a_called_cost_is_split_into_fill_and_drain(self):
+        rows = self.measure("--impl", "flat", "--workload", "fill", "--measure", "pauses",
+                            "--binding", "inline")
+        self.assertEqual([(row["fill_ns"], bool(row["pause_p50_ns"])) for row in rows],
+                         [("", True)])
+
+    def test_pool_bytes_include_guard_pages(self):
+        [row] = self.measure("--impl", "guarded", "--binding", "call", "--workload", "fill",
+                             "--measure", "memory")
+        self.assertEqual(int(row["pool_peak_bytes"]), 8 * os.sysconf("SC_PAGESIZE"))
+
+    def test_every_shipped_pool_has_both_bindings(self):
+        rows = self.measure("--impl", "all", "--workload", "push-pop")
+        pools = {row["impl"] for row in rows}
+        self.assertIn("vector", pools)
+        self.assertEqual(len(rows), 2 * len(pools))
+
+    def test_a_missing_binding_is_said_once(self):
+        self.measure(*DIAL, "--impl", "flat,dial", "--workload", "fill", "--set", "size=1,2,3")
+        self.assertEqual(self.done.stderr.count("no inline binding"), 1)
+        self.assertEqual(self.done.stdout.count("no inline binding"), 1)
+
+    def test_every_direct_contender_proves_its_work(self):
+        names = {path.stem for path in BUILD.glob("lib*/**/poolbench/direct/*.so")}
+        rows = self.measure("--impl", ",".join(names), "--workload", "fill,return-value,block-copy",
+                            "--set", "kind=0,1,2")
+        self.assertIn("flat-ungated", names)
+        self.assertEqual({(row["impl"], row["status"]) for row in rows},
+                         {(name, "ok") for name in names})
+
     def test_samples_stay_inside_taskset(self):
         rows = self.measure("--impl", "flat", "--workload", "fill", "--threads", "sweep",
                             preexec_fn=lambda: os.sched_setaffinity(0, CPUS[-1:]))
@@ -133,6 +173,10 @@ class Failures(RunTest):
         for workload in BASIC.replace("bare-malloc,", "").replace("cold,", "").split(","):
             with self.subTest(workload):
                 self.check_fault(3, "^failed: .*(missing|died)", workload, rounds=1)
+
+    def test_work_put_off_to_the_untimed_pop(self):
+        for workload in "fill", "alloc", "nested":
+            self.check_fault(8, "^failed: .*(missing|died)", workload, rounds=1)
 
     def test_double_release(self):
         self.check_fault(4, "^failed: .*released more often")

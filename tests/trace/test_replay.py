@@ -61,14 +61,14 @@ class Replay(recording.RecordTest):
         self.assertIn("t.trace is truncated; using its 5 whole events", self.done.stderr)
         self.assertEqual(int(row["ops"]) % 3, 0)
 
-    def test_a_trace_changed_during_the_run_fails_its_samples(self):
+    def test_a_trace_changed_during_the_run_stops_it(self):
         self.write("t.trace", "| n n")
         with subprocess.Popen([POOLBENCH, "run", "--trace", "t.trace", "--impl", "flat",
                                "--rounds", "1000", "--out", "r.csv"], cwd=self.folder, text=True,
                               stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as running:
             next(line for line in running.stderr if "writing" in line)
             os.replace(self.folder / self.write("new.trace", "| n 1"), self.folder / "t.trace")
-            noticed = any("the trace was changed during the run" in line for line in running.stderr)
+            noticed = any("was changed during the run" in line for line in running.stderr)
             running.terminate()
         self.assertTrue(noticed)
 

@@ -1,4 +1,4 @@
-#include "harness/report/gate.h"
+#include "harness/report/regression.h"
 
 #include "harness/report/summary.h"
 #include "harness/report/wording.h"
@@ -17,13 +17,13 @@ static char *word_change_interval(estimate growth) {
     return *low ? g_strdup_printf("%s to %s", low, high) : g_strdup("");
 }
 
-static char *word_place(const gate *self, const change *subject) {
+static char *word_place(const regression_check *self, const change *subject) {
     axis_set if_unmatched = subject->before && subject->after ? 0 : ~axes_with(AXIS_CONDITION);
     return setup_describe(&change_subject(subject)->scenario->setup,
                           self->before->varying | self->after->varying | if_unmatched);
 }
 
-void gate_print_changes(const gate *self, table_style style, FILE *out) {
+void regression_print_changes(const regression_check *self, table_style style, FILE *out) {
     const char *unit = metrics[self->metric].heading;
     g_autoptr(table) changes = table_new("Change in %s from the old run to the new%s", unit,
                                          self->metric == METRIC_COST ? ", drift taken out" : "");
@@ -60,7 +60,7 @@ static void note_change(table *notes, const char *kind, const contender *subject
                word_reason(reason));
 }
 
-static void note_changes(table *notes, const gate *self) {
+static void note_changes(table *notes, const regression_check *self) {
     for (guint i = 0; i < self->changes->len; i++) {
         const change *each = &g_array_index(self->changes, change, i);
         bool suspect = 100 * expm1(each->growth.value) > self->limit_percent &&
@@ -81,7 +81,7 @@ static void note_difference(table *notes, const char *what, const char *before, 
         table_note(notes, "The runs have different %ss: %s, then %s.", what, before, after);
 }
 
-static void note_conditions(table *notes, const gate *self) {
+static void note_conditions(table *notes, const regression_check *self) {
     for (guint i = 0; i < self->changes->len; i++) {
         const change *each = &g_array_index(self->changes, change, i);
         if (!each->before || !each->after)
@@ -100,7 +100,7 @@ static void note_conditions(table *notes, const gate *self) {
                     member_text(after, "flags"));
 }
 
-static void note_machine(table *notes, const gate *self) {
+static void note_machine(table *notes, const regression_check *self) {
     g_autofree char *drift = word_change(self->largest_drift);
     if (self->without_control)
         table_note(notes, "A run has no control, so drift of the machine cannot be told from a "
@@ -127,14 +127,14 @@ static void note_outcome(table *notes, double limit_percent, size_t regressions,
     if (regressions || broken)
         table_note(
             notes,
-            "The gate fails. Regressions above %g%%: %zu. Contenders that failed a sample or "
+            "The check fails. Regressions above %g%%: %zu. Contenders that failed a sample or "
             "broke a rule: %zu.",
             limit_percent, regressions, broken);
     else if (judged)
-        table_note(notes, "The gate passes: no regression above %g%% is shown.", limit_percent);
+        table_note(notes, "The check passes: no regression above %g%% is shown.", limit_percent);
 }
 
-void gate_print_notes(const gate *self, table_style style, FILE *out) {
+void regression_print_notes(const regression_check *self, table_style style, FILE *out) {
     g_autoptr(table) notes = table_new("Notes");
     summary_note_failures(notes, self->before, "Failed in the old run");
     summary_note_failures(notes, self->after, "Failed in the new run");
@@ -150,8 +150,9 @@ void gate_print_notes(const gate *self, table_style style, FILE *out) {
     table_print(notes, style, out);
 }
 
-bool gate_print_paired(const comparison *self, double limit_percent, table_style style, FILE *out) {
-    g_autoptr(table) notes = table_new("The gate");
+bool regression_print_paired(const comparison *self, double limit_percent, table_style style,
+                             FILE *out) {
+    g_autoptr(table) notes = table_new("Regression check");
     size_t regressions = 0, broken = count_broken(self->results, NULL);
     for (guint i = 0; i < self->results->contenders->len; i++) {
         const contender *each = self->results->contenders->pdata[i];

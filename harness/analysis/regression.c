@@ -1,4 +1,4 @@
-#include "harness/analysis/gate.h"
+#include "harness/analysis/regression.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ static const contender *contender_at(const scenario *self, guint index) {
     return self && index < self->contenders->len ? self->contenders->pdata[index] : NULL;
 }
 
-static void add_change(gate *self, const contender *before, const contender *after) {
+static void add_change(regression_check *self, const contender *before, const contender *after) {
     change added = {before, after, NAN, {NAN, NAN, NAN}, .reason = REASON_NONE};
     if (!before || !after)
         added.reason = before ? REASON_ONLY_OLD : REASON_ONLY_NEW;
@@ -24,7 +24,8 @@ static void add_change(gate *self, const contender *before, const contender *aft
 }
 
 /* Either scenario may be null. */
-static void match_contenders(gate *self, const scenario *before, const scenario *after) {
+static void match_contenders(regression_check *self, const scenario *before,
+                             const scenario *after) {
     for (guint i = 0, j = 0;;) {
         const contender *old = contender_at(before, i), *new = contender_at(after, j);
         if (!old && !new)
@@ -49,7 +50,7 @@ static axis_set telling_conditions(const dataset *results, guint index) {
 }
 
 /* CI machines change their names, so a condition must match only where a side has several. */
-static void match_scenarios(gate *self) {
+static void match_scenarios(regression_check *self) {
     for (guint i = 0, j = 0;;) {
         const scenario *old = scenario_at(self->before, i), *new = scenario_at(self->after, j);
         if (!old && !new)
@@ -95,7 +96,7 @@ static GArray *log_figures(const contender *self, metric which, bool controlled)
     return figures;
 }
 
-static void measure_growth(const gate *self, change *subject, const GPtrArray *floors) {
+static void measure_growth(const regression_check *self, change *subject, const GPtrArray *floors) {
     if (metrics[self->metric].flags & METRIC_EXACT) {
         subject->growth = estimate_exact(log_change(subject->before, subject->after, self->metric));
         return;
@@ -115,7 +116,7 @@ static void measure_growth(const gate *self, change *subject, const GPtrArray *f
 
 /* A pool may feel the machine's change anywhere from not at all to twice as much as the control
  * does. So the drift is also the doubt that a verdict must clear. */
-static void judge(gate *self, change *subject) {
+static void judge(regression_check *self, change *subject) {
     estimate growth = subject->growth;
     double doubt = fmax(fabs(subject->drift), 0);
     if (subject->after->is_floor)
@@ -139,10 +140,11 @@ static void judge(gate *self, change *subject) {
         self->largest_drift = subject->drift;
 }
 
-gate *gate_new(const dataset *before, const dataset *after, metric which, double limit_percent) {
-    gate *self = g_new(gate, 1);
-    *self = (gate){before, after, which, limit_percent,
-                   .changes = g_array_new(FALSE, FALSE, sizeof(change))};
+regression_check *regression_new(const dataset *before, const dataset *after, metric which,
+                                 double limit_percent) {
+    regression_check *self = g_new(regression_check, 1);
+    *self = (regression_check){before, after, which, limit_percent,
+                               .changes = g_array_new(FALSE, FALSE, sizeof(change))};
     match_scenarios(self);
     change *changes = (change *)self->changes->data;
     g_autoptr(GPtrArray) floors = g_ptr_array_new();
@@ -157,7 +159,7 @@ gate *gate_new(const dataset *before, const dataset *after, metric which, double
     return self;
 }
 
-void gate_free(gate *self) {
+void regression_free(regression_check *self) {
     g_array_unref(self->changes);
     g_free(self);
 }
@@ -179,7 +181,7 @@ size_t count_broken(const dataset *results, const dataset *before) {
     return broken;
 }
 
-bool gate_failed(const gate *self) {
+bool regression_failed(const regression_check *self) {
     return !isnan(self->limit_percent) &&
            (self->regressions || count_broken(self->after, self->before));
 }

@@ -1,4 +1,4 @@
-/* The regression gate between two separate runs: how each contender's cost changed.
+/* The regression check between two separate runs: how each contender's cost changed.
  *
  * The machine changes between runs too. That drift is read from a control that shares no code with
  * the pools, so no pool is blamed or excused because of another. docs/comparing.md has the cases.
@@ -25,20 +25,21 @@ typedef struct {
     size_t matched, with_interval, regressions;
     size_t without_control, too_much_drift;
     double largest_drift;
-} gate;
+} regression_check;
 
-gate *gate_new(const dataset *before, const dataset *after, metric which, double limit_percent);
-void gate_free(gate *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gate, gate_free)
+regression_check *regression_new(const dataset *before, const dataset *after, metric which,
+                                 double limit_percent);
+void regression_free(regression_check *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(regression_check, regression_free)
 
 static inline const contender *change_subject(const change *self) {
     return self->after ?: self->before;
 }
 
 /* Whether a limit was given, and a pool regressed past it, or broke in the new run. */
-bool gate_failed(const gate *self);
+bool regression_failed(const regression_check *self);
 
-/* The gate within one run: whether a contender is shown to cost this much more than its baseline.
+/* The check within one run: whether a contender is shown to cost this much more than its baseline.
  */
 bool exceeds_limit(const contender *subject, double limit_percent);
 
