@@ -7,7 +7,7 @@ find_library(JEMALLOC_LIBRARY libjemalloc.so.2 REQUIRED)
 # Every stage, as a library from which the two programs and the tests each take what they need.
 file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cc)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-add_library(harness STATIC ${sources} $<TARGET_OBJECTS:workloads> $<TARGET_OBJECTS:workload_support>)
+add_library(harness STATIC ${sources} $<TARGET_OBJECTS:call> $<TARGET_OBJECTS:workload_support>)
 target_include_directories(harness PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(harness PUBLIC PkgConfig::HARNESS ${CSV_LIBRARY} benchmark::benchmark
                       trace_format arpool::blocks arpool::uv ${CMAKE_DL_LIBS} m)

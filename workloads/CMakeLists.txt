@@ -14,13 +14,11 @@ target_include_directories(workload_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(workload_support PUBLIC arpool::core)
 
 # The call binding. poolbench links it too, to know the workloads.
-add_library(workloads OBJECT ${CMAKE_CURRENT_BINARY_DIR}/binding.c)
-target_include_directories(workloads PUBLIC ${PROJECT_SOURCE_DIR})
-pkg_check_modules(CK REQUIRED IMPORTED_TARGET ck) # handoff uses only its inline ring
-target_link_libraries(workloads PUBLIC arpool::blocks arpool::uv PRIVATE PkgConfig::CK)
-target_compile_options(workloads PRIVATE ${ARPOOL_MEASURED_FLAGS})
-add_library(call MODULE)
-target_link_libraries(call PRIVATE workloads)
+add_library(call MODULE ${CMAKE_CURRENT_BINARY_DIR}/binding.c)
+target_include_directories(call PRIVATE ${PROJECT_SOURCE_DIR})
+pkg_check_modules(CK REQUIRED ck) # only for its headers
+target_link_libraries(call PRIVATE arpool::plugin arpool::blocks arpool::uv)
+poolbench_add_layouts(call $<TARGET_FILE_DIR:call> call.so)
 poolbench_ship_module(call call .)
 
 foreach(pool IN LISTS ARPOOL_POOLS)

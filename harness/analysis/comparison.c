@@ -126,9 +126,9 @@ comparison compare_with_baseline(dataset *results, const char *baseline, metric 
 verdict verdict_of(const contender *self) {
     if (self->is_floor)
         return VERDICT_INCONCLUSIVE;
-    return self->speedup.low > 1    ? VERDICT_FASTER
-           : self->speedup.high < 1 ? VERDICT_SLOWER
-                                    : VERDICT_INCONCLUSIVE;
+    return self->speedup.low > 1 + SMALLEST_DIFFERENCE    ? VERDICT_FASTER
+           : self->speedup.high < 1 - SMALLEST_DIFFERENCE ? VERDICT_SLOWER
+                                                          : VERDICT_INCONCLUSIVE;
 }
 
 verdict_reason reason_of(const comparison *self, const contender *subject) {
@@ -147,5 +147,7 @@ verdict_reason reason_of(const comparison *self, const contender *subject) {
         return REASON_NO_SHARED_ROUND;
     if (isnan(subject->speedup.low))
         return REASON_TOO_FEW_ROUNDS;
-    return verdict_of(subject) == VERDICT_INCONCLUSIVE ? REASON_INCLUDES_ONE : REASON_NONE;
+    if (subject->speedup.low <= 1 && subject->speedup.high >= 1)
+        return REASON_INCLUDES_ONE;
+    return verdict_of(subject) == VERDICT_INCONCLUSIVE ? REASON_TOO_CLOSE : REASON_NONE;
 }

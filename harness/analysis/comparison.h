@@ -13,12 +13,17 @@ typedef struct {
     size_t with_interval;
 } comparison;
 
+/* A verdict needs an interval that clears 1 by this much. Smaller differences come from the harness
+ * as easily as from the pools. */
+#define SMALLEST_DIFFERENCE 0.001
+
 typedef enum { VERDICT_INCONCLUSIVE, VERDICT_FASTER, VERDICT_SLOWER } verdict;
 
 /* Why a verdict is inconclusive. */
 typedef enum {
     REASON_NONE,
     REASON_INCLUDES_ONE,
+    REASON_TOO_CLOSE,
     REASON_TOO_FEW_ROUNDS,
     REASON_FAILED,
     REASON_FLOOR,

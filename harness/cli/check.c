@@ -1,5 +1,6 @@
 #include "harness/check/check.h"
 #include "harness/cli/command.h"
+#include "harness/process/descendants.h"
 #include "harness/run/admission.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
@@ -12,7 +13,7 @@ static bool check_and_print(const pool_info *pool, guint32 seed) {
                pool->name);
         return true;
     }
-    json_auto_t *report = check_pool(pool, seed, false);
+    json_auto_t *report = check_pool(pool, seed);
     const char *broken_rule = member_text(report, "broken_rule"),
                *text = member_text(report, "text");
     if (*broken_rule)
@@ -23,6 +24,7 @@ static bool check_and_print(const pool_info *pool, guint32 seed) {
 }
 
 static int check(int argc, char **argv) {
+    descendants_watch();
     g_auto(GStrv) lists = NULL;
     g_auto(GStrv) plugins = NULL;
     g_autofree char *seed_text = NULL;

@@ -1,5 +1,6 @@
 #include "harness/cli/run_options.h"
 #include "harness/plan/placement.h"
+#include "harness/process/descendants.h"
 #include "harness/report/summary.h"
 #include "harness/run/admission.h"
 #include "harness/run/rounds.h"
@@ -44,6 +45,7 @@ static int measure(const run_options *options, plan *plan) {
 }
 
 static int run(int argc, char **argv) {
+    descendants_watch();
     g_auto(run_options) options = run_options_parse(argc, argv);
     g_autoptr(suite) suite = run_options_suite(&options);
     g_auto(GStrv) plugins = run_options_get(&options, "plugin"),

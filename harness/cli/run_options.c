@@ -17,8 +17,8 @@ static const suite_key other_options[] = {
     {0},
 };
 
-/* What a resumed run may be given anew. */
-static const char *const extending_options[] = {"rounds", "timeout", NULL};
+/* How long to go on. A resumed run may be given these anew, and the timeout. */
+static const char *const effort_options[] = {"rounds", "precision", "time-limit", NULL};
 
 static void take_values(json_t *given, const char *name, GStrv values) {
     json_auto_t *array = json_array();
@@ -64,17 +64,21 @@ static char *describe_values(const json_t *array) {
 
 /* A command that says nothing of the plan may be given in any folder. */
 static void recall_options(run_options *options, const json_t *details) {
-    json_t *stored = json_object_get(details, "options"), *values;
+    json_auto_t *stored = json_copy(json_object_get(details, "options"));
+    json_t *values;
     bool repeats_plan = false;
     const char *name;
     json_object_foreach (options->given, name, values) {
-        if (g_strv_contains(extending_options, name))
+        bool is_effort = g_strv_contains(effort_options, name);
+        for (const char *const *each = effort_options; is_effort && *each; each++)
+            json_object_del(stored, *each);
+        if (is_effort || g_str_equal(name, "timeout"))
             continue;
         repeats_plan = true;
         if (!json_equal(values, json_object_get(stored, name)))
             refuse(
                 "cannot resume %s: this command does not run the same plan. Its %s%s was %s, and "
-                "is now %s. Give only --out and --resume, and perhaps more --rounds.",
+                "is now %s. Give only --out and --resume, and perhaps --rounds or --precision.",
                 options->out, g_str_equal(name, "suite") ? "" : "--", name,
                 describe_values(json_object_get(stored, name)), describe_values(values));
     }

@@ -15,6 +15,7 @@ typedef enum {
     AXIS_HOST,
     AXIS_PIN,
     AXIS_MIN_TIME,
+    AXIS_SLICE,
     AXIS_DEBUG,
     AXIS_IMPL,
     AXIS_BINDING,

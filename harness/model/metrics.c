@@ -12,6 +12,7 @@ const metric_info metrics[] = {
     [METRIC_THROUGHPUT] = {"ops_per_second", METRIC_REQUIRED},
     [METRIC_CONTROL] = {"control_ns", .flags = 0},
     {"seed", .flags = METRIC_NO_MEDIAN},
+    {"code_layouts", .flags = 0},
     {"fill_ns", 0, pauses, "fill ns/op", UNIT_PLAIN},
     {"drain_ns", 0, pauses, "drain ns/op", UNIT_PLAIN},
     {"pause_p50_ns", 0, pauses, "pause p50", UNIT_NANOSECONDS},

@@ -3,13 +3,15 @@
 #include "harness/model/metrics.h"
 #include "harness/support/values.h"
 
-const char *const measure_names[] = {"pauses", "memory", "throughput", NULL};
+const char *const measure_names[] = {"pauses", "memory", "instructions", "throughput", NULL};
 
 json_t *request_to_json(const sample_request *request) {
-    return json_pack("{so sO sO so si sI}", "setup", setup_to_json(&request->setup), "params",
-                     request->params, "cpus", request->cpus, "trace",
-                     bytes_to_json(request->trace_path ?: ""), "measure", request->measure, "seed",
-                     (json_int_t)request->seed);
+    return json_pack("{so sO sO so so si sI sI si sI}", "setup", setup_to_json(&request->setup),
+                     "params", request->params, "cpus", request->cpus, "trace",
+                     bytes_to_json(request->trace_path ?: ""), "call_binding",
+                     bytes_to_json(request->call_binding), "measure", request->measure, "seed",
+                     (json_int_t)request->seed, "layout", (json_int_t)request->layout, "seat",
+                     request->seat, "iterations", (json_int_t)request->iterations);
 }
 
 sample_request request_from_json(const json_t *json) {
@@ -17,8 +19,12 @@ sample_request request_from_json(const json_t *json) {
                             json_object_get(json, "params"),
                             json_object_get(json, "cpus"),
                             bytes_from_json(json_object_get(json, "trace")),
+                            bytes_from_json(json_object_get(json, "call_binding")),
                             member_number(json, "measure"),
-                            member_number(json, "seed")};
+                            member_number(json, "seed"),
+                            member_number(json, "layout"),
+                            member_number(json, "seat"),
+                            member_number(json, "iterations")};
 }
 
 void reply_set(json_t *reply, const char *name, double value) {

@@ -9,16 +9,18 @@
 enum { REQUEST_PROTOCOL = 1 };
 
 /* The passes besides the timed one, in the order of their names. */
-enum { MEASURE_PAUSES = 1 << 0, MEASURE_MEMORY = 1 << 1 };
+enum { MEASURE_PAUSES = 1 << 0, MEASURE_MEMORY = 1 << 1, MEASURE_INSTRUCTIONS = 1 << 2 };
 extern const char *const measure_names[];
 
 typedef struct {
     setup setup;
     json_t *params;
     json_t *cpus; /* one for each thread; none to leave them unpinned */
-    const char *trace_path;
+    const char *trace_path, *call_binding;
     unsigned measure;
-    uint32_t seed;
+    uint32_t seed, layout;
+    unsigned seat;       /* in the table of turns */
+    uint64_t iterations; /* if given, it only counts the instructions of so many */
 } sample_request;
 
 json_t *request_to_json(const sample_request *request);

@@ -1,6 +1,7 @@
 #include "harness/plan/build.h"
 
 #include "harness/model/request.h"
+#include "harness/plan/layouts.h"
 #include "harness/process/child.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
@@ -18,7 +19,8 @@ static json_t *describe_this_build(void) {
     g_autofree char *program = program_path(), *modules = module_path(".");
     json_t *files = json_pack("[o]", bytes_to_json(program));
     g_autofree char *folder = g_regex_escape_string(modules, -1); /* which also suits glob */
-    g_autofree char *pattern = g_strconcat(folder, "/{../libarpool*.so,sample,*.so,*/*.so}", NULL);
+    g_autofree char *pattern =
+        g_strconcat(folder, "/{../libarpool*.so.?,sample,*.so,*/*.so}", NULL);
     glob_t found = {0};
     glob(pattern, GLOB_BRACE, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
@@ -58,6 +60,10 @@ build *build_open(const char *label, const char *prefix, inputs *watched) {
     g_autofree char *what =
         label ? g_strconcat("the build ", label, NULL) : g_strdup("poolbench itself");
     g_auto(GStrv) files = bytes_list_from_json(json_object_get(about, "files"));
+    self->has_layouts = true;
+    for (char **file = files; *file; file++)
+        if (g_str_has_prefix(basename(*file), "libarpool") || g_str_has_suffix(*file, "/call.so"))
+            self->has_layouts &= layouts_are_current(self->modules, *file);
     json_object_set_new(self->facts, "digest",
                         json_string(inputs_add_files(watched, what, (const char *const *)files)));
     self->digest = member_text(self->facts, "digest");

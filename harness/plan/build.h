@@ -4,11 +4,14 @@
 
 #include "harness/plan/inputs.h"
 
+#include <stdbool.h>
+
 typedef struct {
     char *label; /* null for this one */
     char *modules, *program;
     const char *digest; /* of its binaries, which also hold the names of its compiler and flags */
     json_t *facts;      /* version, compiler, flags and that digest, for a run's details */
+    bool has_layouts;   /* of its libraries and its call binding */
 } build;
 
 /* `prefix` is null for this one. Refuses a folder that holds no poolbench that can take part. */

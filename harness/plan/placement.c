@@ -98,19 +98,25 @@ static int by_rank_in_core(const void *a, const void *b) {
     return rank_in_core(*(const int *)a) - rank_in_core(*(const int *)b);
 }
 
+/* Higher for a faster core, and the same for all unless the CPU is hybrid. */
+static int kind_of(int cpu) {
+    return hwloc_cpukinds_get_by_cpuset(topology(), cpu_object(cpu)->cpuset, 0);
+}
+
+static int fastest_first(const void *a, const void *b) {
+    return kind_of(*(const int *)b) - kind_of(*(const int *)a);
+}
+
 static GArray *cpu_order(const char *pin, const char *origin) {
     int policy = policy_of(pin, origin);
     if (policy == PIN_LIST)
         return listed_cpus(pin, origin);
-    if (policy == PIN_SPREAD) {
-        GArray *cpus = interleaved(hwloc_get_root_obj(topology()));
-        g_array_sort(cpus, by_rank_in_core); /* stable; matters where packages differ in size */
-        return cpus;
-    }
-    GArray *cpus = cpus_new();
-    for (hwloc_obj_t each = NULL;
-         (each = hwloc_get_next_obj_by_type(topology(), HWLOC_OBJ_PU, each));)
+    GArray *cpus = policy == PIN_SPREAD ? interleaved(hwloc_get_root_obj(topology())) : cpus_new();
+    g_array_sort(cpus, by_rank_in_core); /* stable; matters where packages differ in size */
+    for (hwloc_obj_t each = NULL; policy != PIN_SPREAD && (each = hwloc_get_next_obj_by_type(
+                                                               topology(), HWLOC_OBJ_PU, each));)
         g_array_append_val(cpus, each->os_index);
+    g_array_sort(cpus, fastest_first);
     return cpus;
 }
 
@@ -119,10 +125,13 @@ void placement_check(const char *pin, const char *origin) {
 }
 
 int placement_sweep_limit(const char *pin) {
-    if (policy_of(pin, "pin") != PIN_LIST)
-        return placement_shape().cores;
-    g_autoptr(GArray) cpus = listed_cpus(pin, "pin");
-    return (int)cpus->len;
+    g_autoptr(GArray) cpus = cpu_order(pin, "pin");
+    if (policy_of(pin, "pin") == PIN_LIST)
+        return (int)cpus->len;
+    int fast_cores = 0;
+    for (const int *first = (int *)cpus->data, *cpu = first; cpu != first + cpus->len; cpu++)
+        fast_cores += kind_of(*cpu) == kind_of(*first) && rank_in_core(*cpu) == 0;
+    return fast_cores;
 }
 
 json_t *placement_require(const setup *self) {
@@ -149,4 +158,12 @@ bool placement_shares_core(const json_t *cpus) {
             return true;
     }
     return false;
+}
+
+bool placement_mixes_kinds(const json_t *cpus) {
+    int first = (int)json_integer_value(json_array_get(cpus, 0));
+    for (size_t i = 0; i < json_array_size(cpus); i++)
+        if (kind_of((int)json_integer_value(json_array_get(cpus, i))) != kind_of(first))
+            return true;
+    return !json_array_size(cpus) && hwloc_cpukinds_get_nr(topology(), 0) > 1;
 }

@@ -22,3 +22,6 @@ json_t *placement_require(const setup *self);
 
 /* Whether two of these CPUs are SMT siblings. */
 bool placement_shares_core(const json_t *cpus);
+
+/* Whether threads on these CPUs, or unpinned ones, can be on both fast and slow cores. */
+bool placement_mixes_kinds(const json_t *cpus);

@@ -1,15 +1,11 @@
 #include "harness/plan/plan.h"
 
-#include "harness/analysis/statistics.h"
+#include "harness/model/request.h"
 #include "harness/plan/placement.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
 
-enum {
-    MAX_ROUNDS = 100000,
-    DEFAULT_SPARE_ROUNDS = 54,
-    SLOWEST_ITERATION = 10, /* in multiples of min-time */
-};
+enum { SLOWEST_ITERATION = 10 }; /* in multiples of min-time */
 
 static void scenario_free(void *data) {
     planned_scenario *self = data;
@@ -28,6 +24,13 @@ static const char *setup_skip_reason(const workload *workload, const setup *self
     if (workload->traits & WORKLOAD_BYPASSES_CACHE &&
         setup_keyword(self, AXIS_ALLOCATOR) == ALLOCATOR_CACHE)
         return "what it allocates never reaches the object cache";
+    return NULL;
+}
+
+static const char *measure_skip_reason(const planned_scenario *where, const setup *self) {
+    if (where->measure & MEASURE_INSTRUCTIONS &&
+        where->workload->traits & WORKLOAD_SHARES_OBJECTS && setup_number(self, AXIS_THREADS) > 1)
+        return "its threads race, so no count of its instructions would repeat";
     return NULL;
 }
 
@@ -63,7 +66,7 @@ static bool can_run(plan *self, const planned_scenario *where, const planned_con
     if (left_out.reason && setup_skip_reason(where->workload, &where->setup) == left_out.reason &&
         !setup_known(&who->pool->fixed))
         left_out.where = where->setup;
-    left_out.reason = left_out.reason ?: pool_skip_reason(where, who, allow_slow);
+    left_out.reason = left_out.reason ?: measure_skip_reason(where, &who->setup) ?: pool_skip_reason(where, who, allow_slow);
     if (!left_out.reason && (left_out.reason = binding_skip_reason(where, who)))
         left_out.where = setup_only(&who->setup, named | AXIS_BIT(AXIS_BINDING));
     if (left_out.reason)
@@ -137,29 +140,14 @@ void plan_drop_pool(plan *self, const pool_info *pool, const char *reason) {
     drop_empty_scenarios(self);
 }
 
-static long whole_setting(const suite *suite, const char *key, long min, long max,
-                          long default_value) {
-    const setting *given = suite_get(suite, NULL, key);
-    return given ? whole_number(given->value, min, max, given->origin) : default_value;
-}
-
-/* A larger table corrects each interval more, and so needs more rounds to have one at all. */
-static int choose_rounds(const plan *self, const suite *suite) {
-    size_t comparisons = 0;
-    for (guint i = 0; i < self->scenarios->len; i++)
-        comparisons += ((planned_scenario *)self->scenarios->pdata[i])->contenders->len - 1;
-    long spare = whole_setting(suite, "spare-rounds", 0, MAX_ROUNDS, DEFAULT_SPARE_ROUNDS);
-    return (int)whole_setting(suite, "rounds", 1, MAX_ROUNDS, rounds_needed(comparisons) + spare);
-}
-
 plan *plan_new(const suite *suite, pool_catalog *catalog) {
     plan *self = g_new(plan, 1);
     *self = (plan){catalog,
                    g_ptr_array_new_with_free_func(scenario_free),
                    g_ptr_array_new_with_free_func(planned_trace_free),
                    omissions_new(),
-                   .seed = (uint32_t)whole_setting(suite, "seed", 0, UINT32_MAX,
-                                                   g_random_int_range(1, 1000000)),
+                   .seed = (uint32_t)suite_whole_number(suite, "seed", 0, UINT32_MAX,
+                                                        g_random_int_range(1, 1000000)),
                    .index = g_hash_table_new(setup_hash, setup_equal)};
     if (suite->text)
         inputs_add_text(&catalog->inputs, "the suite", suite->text);
@@ -172,7 +160,7 @@ plan *plan_new(const suite *suite, pool_catalog *catalog) {
         refuse("there is nothing to run%s",
                suite->sections->len ? "" : ": the suite names no workload, such as [fill]");
     }
-    self->rounds = choose_rounds(self, suite);
+    plan_choose_rounds(self, suite);
     return self;
 }
 

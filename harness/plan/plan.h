@@ -29,7 +29,9 @@ typedef struct {
     pool_catalog *catalog;
     GPtrArray *scenarios, *traces;
     GArray *omissions;
-    int rounds;
+    int min_rounds, max_rounds;
+    double precision;  /* the half-width of an interval in percent; 0 if the rounds are fixed */
+    double time_limit; /* for each scenario; 0 for the default */
     uint32_t seed;
     GHashTable *index; /* of the scenarios, while the plan is made */
 } plan;
@@ -56,9 +58,17 @@ static inline const planned_contender *contender_at(const planned_scenario *wher
     return &g_array_index(where->contenders, planned_contender, index);
 }
 
-/* Guesses at how long one iteration takes, and one sample from the start of its process. */
+/* In schedule.c. */
+void plan_choose_rounds(plan *self, const suite *suite);
+double plan_time_limit(const plan *self, const planned_scenario *where);
+
+/* The longest that a scenario takes, if a round takes `pace` seconds. */
+double plan_expected_seconds(const plan *self, const planned_scenario *where, double pace);
+
+/* Guesses at the time of one iteration and of one round, and at a sample's memory. */
 double iteration_seconds(const planned_scenario *where, const planned_contender *who);
-double sample_seconds(const planned_scenario *where, const planned_contender *who);
+double round_seconds(const planned_scenario *where);
+double sample_bytes(const planned_scenario *where, const planned_contender *who);
 
 /* Fills `order` with the contenders' indexes for a round, counted from 0. */
 void round_order(guint *order, guint contenders, int round, uint32_t seed);

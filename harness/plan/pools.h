@@ -17,6 +17,7 @@ typedef struct {
     const char *summary;
     unsigned max_depth, typical_ns;
     bool is_floor, inline_only;
+    bool has_layouts;         /* copies with their code elsewhere */
     json_t *inline_workloads; /* an object with their names as keys */
     json_t *description;
 } pool_info;

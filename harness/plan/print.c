@@ -8,6 +8,7 @@ static void print_cpus(const setup *self) {
     fputs(json_array_size(cpus) ? " on CPUs" : " unpinned", stdout);
     for (size_t i = 0; i < json_array_size(cpus); i++)
         printf(" %lld", json_integer_value(json_array_get(cpus, i)));
+    fputs(placement_mixes_kinds(cpus) ? " (cores of different kinds)" : "", stdout);
 }
 
 void plan_print(const plan *self) {
@@ -23,14 +24,16 @@ void plan_print(const plan *self) {
         for (guint j = 0; j < where->contenders->len; j++) {
             const planned_contender *who = contender_at(where, j);
             printf(" %s/%s", who->pool->name, who->setup.of[AXIS_BINDING]);
-            seconds += self->rounds * sample_seconds(where, who);
-            samples += (size_t)self->rounds;
         }
+        seconds += plan_expected_seconds(self, where, round_seconds(where));
+        samples += (size_t)self->min_rounds * where->contenders->len;
         putchar('\n');
     }
     g_autofree char *duration = duration_text(seconds);
-    printf("\n%u scenario%s, %d rounds, %zu samples: about %s\n", self->scenarios->len,
-           self->scenarios->len == 1 ? "" : "s", self->rounds, samples, duration);
+    printf("\n%u scenario%s, %s%d rounds, %zu samples: about %s", self->scenarios->len,
+           self->scenarios->len == 1 ? "" : "s", self->precision ? "at least " : "",
+           self->min_rounds, samples, duration);
+    printf(self->precision ? ", or less where intervals narrow to %g%%\n" : "\n", self->precision);
 }
 
 void plan_say_left_out(const plan *self) {

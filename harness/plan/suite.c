@@ -7,13 +7,15 @@
 
 static const suite_key other_keys[] = {
     {"impl", "a,b", "Pools, by name or as NAME:KEY=VALUE with a setting or an axis; or all", false},
-    {"measure", "pauses,memory", "What to measure besides throughput", false},
+    {"measure", "WHAT", "Besides throughput: pauses, memory, instructions", false},
     {"timeout", "SECONDS", "When a sample counts as hung (default: about 60)", false},
     {"trace", NULL, NULL, false},
-    {"rounds", "N", "Samples of each pool in each scenario (default: by the size of the table)",
-     true},
+    {"precision", "PERCENT", "Take rounds until every interval is this close (default: 0.5)", true},
+    {"time-limit", "SECONDS",
+     "For each scenario (default: 0.36 a contender; more for a finer precision)", true},
+    {"rounds", "N", "Take exactly this many; with --precision, at most", true},
     {"spare-rounds", NULL, NULL, true},
-    {"seed", "N", "For the order of rounds and for shuffled workloads (default: random)", true},
+    {"seed", "N", "For the order of turns, layouts and shuffled workloads (default: random)", true},
     {"format", NULL, NULL, true},
 };
 
@@ -142,4 +144,10 @@ const setting *suite_get(const suite *self, const section *section, const char *
     if (!found && section)
         found = g_hash_table_lookup(section->settings, key);
     return found ? found : g_hash_table_lookup(self->common, key);
+}
+
+long suite_whole_number(const suite *self, const char *key, long min, long max,
+                        long default_value) {
+    const setting *given = suite_get(self, NULL, key);
+    return given ? whole_number(given->value, min, max, given->origin) : default_value;
 }

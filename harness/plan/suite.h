@@ -58,4 +58,7 @@ void suite_set_parameter(suite *self, const char *assignment);
 /* From the command line, the section (which may be null) or [suite], in that order; or null. */
 const setting *suite_get(const suite *self, const section *section, const char *key);
 
+/* A setting of the whole run. */
+long suite_whole_number(const suite *self, const char *key, long min, long max, long default_value);
+
 const workload *workload_named(const char *name, const char *origin);

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -33,6 +34,16 @@ static void isolate(pid_t parent, int reply, int output) {
     dup2(reply, REPLY_DESCRIPTOR);
 }
 
+/* Without randomisation, Linux maps libraries from just under the room that it leaves the stack. */
+static void choose_addresses(guint32 seed) {
+    const rlim_t least_room = 128 << 20;
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = least_room + (rlim_t)(seed >> 8) * 4096;
+    if (setrlimit(RLIMIT_STACK, &stack) == 0)
+        personality(personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+}
+
 static G_NORETURN void become_child(const child_options *options, int start_error) {
     sigset_t none;
     sigemptyset(&none);
@@ -42,6 +53,8 @@ static G_NORETURN void become_child(const child_options *options, int start_erro
         options->function(options->data);
         _exit(EXIT_DONE);
     }
+    if (options->address_seed)
+        choose_addresses(options->address_seed);
     execvpe(*options->arguments, (char *const *)options->arguments,
             options->environment ?: environ);
     _exit(write(start_error, &errno, sizeof errno) < 0 ? EXIT_BAD_INPUT : EXIT_FAILED);

@@ -15,6 +15,10 @@ typedef struct {
     GStrv environment; /* optional */
     int input;         /* optional: its standard input */
 
+    /* Optional: where its libraries and heap lie follows from this number, in place of the system's
+     * random choice, if the system allows that. */
+    guint32 address_seed;
+
     /* A child is isolated unless it is given this signal mask: it then shares our streams, process
      * group and ignored signals. An isolated one is not reached by Ctrl-C, which is no failure of
      * its own, and dies with us instead. */

@@ -23,15 +23,26 @@ child job_start(const job *self) {
     const char *arguments[] = {self->program,   self->command,
                                self->pool_path, self->pool_settings ?: "",
                                request ?: "{}", NULL};
-    g_auto(GStrv) environment = environment_for(self);
-    return child_start(&(child_options){arguments, .environment = environment});
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (self->wrapper)
+        g_strv_builder_addv(words, (const char **)self->wrapper);
+    g_strv_builder_addv(words, arguments);
+    g_auto(GStrv) environment = environment_for(self), command = g_strv_builder_end(words);
+    return child_start(&(child_options){(const char *const *)command, .environment = environment,
+                                        .input = self->input, .address_seed = self->address_seed});
+}
+
+json_t *job_finish(child *process, double seconds, char **failure) {
+    bool ended = child_wait(&process, 1, &(double){seconds});
+    child_finish(process);
+    *failure =
+        ended ? child_failure(process) : g_strdup_printf("timeout: no result after %g s", seconds);
+    json_t *reply = *failure ? NULL : json_incref(process->reply);
+    child_clear(process);
+    return reply;
 }
 
 json_t *job_run(const job *self, double seconds, char **failure) {
-    g_auto(child) process = job_start(self);
-    bool ended = child_wait((child *[]){&process}, 1, &(double){seconds});
-    child_finish(&process);
-    *failure =
-        ended ? child_failure(&process) : g_strdup_printf("timeout: no result after %g s", seconds);
-    return *failure ? NULL : json_incref(process.reply);
+    child process = job_start(self);
+    return job_finish(&process, seconds, failure);
 }

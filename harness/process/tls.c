@@ -28,11 +28,12 @@ size_t tls_room_for(const char *module_path) {
     return own + FOR_LIBRARIES;
 }
 
-void tls_grow_stacks(const char *module_path) {
+void tls_grow_stacks(const char *module_path, size_t offset) {
     enum { USUAL_STACK = 8 << 20 };
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    if (pthread_attr_setstacksize(&attributes, USUAL_STACK + tls_room_for(module_path)) != 0 ||
+    if (pthread_attr_setstacksize(&attributes, USUAL_STACK + tls_room_for(module_path) + offset) !=
+            0 ||
         pthread_setattr_default_np(&attributes) != 0)
         child_fail("cannot set the size of threads' stacks");
     pthread_attr_destroy(&attributes);

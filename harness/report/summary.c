@@ -46,6 +46,22 @@ static void note_contender(table *notes, const contender *each) {
                           "fill and drain.");
 }
 
+static void note_fixed_layouts(table *notes, const dataset *results) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (guint i = 0; i < results->contenders->len; i++) {
+        const contender *each = results->contenders->pdata[i];
+        if (median_of(each, metric_named("code_layouts")) == 1 &&
+            !g_ptr_array_find(names, each->name, NULL))
+            g_ptr_array_add(names, (char *)each->name);
+    }
+    g_autofree char *list = names->len ? g_strjoinv(", ", (char **)names->pdata) : NULL;
+    if (list)
+        table_note(notes,
+                   "Only one code layout was measured of %s, so a small difference may come from "
+                   "where the code lies. A plug-in built by poolbench_add_pool has several.",
+                   list);
+}
+
 static void note_gaps(table *notes, const comparison *self) {
     guint counts[REASON_COUNT] = {0}, total = self->results->contenders->len;
     for (guint i = 0; i < total; i++) {
@@ -76,6 +92,7 @@ void summary_print_notes(const comparison *self, table_style style, FILE *out) {
     if (results->repeats)
         table_note(notes, "Repeated rows, counted once: %zu.", results->repeats);
     note_gaps(notes, self);
+    note_fixed_layouts(notes, results);
     g_auto(GStrv) omitted = omissions_describe(results->omissions, is_in_ranking, results);
     for (char **line = omitted; *line; line++)
         table_note(notes, "Left out: %s", *line);

@@ -100,6 +100,7 @@ const char *word_reason(verdict_reason reason) {
         [REASON_INCLUDES_ONE] = "the interval includes 1",
         [REASON_TOO_FEW_ROUNDS] = "too few rounds",
         [REASON_FAILED] = "failed",
+        [REASON_TOO_CLOSE] = "the interval comes within 0.1% of 1",
         [REASON_FLOOR] = "the floor, not a pool",
         [REASON_IS_BASELINE] = "the baseline",
         [REASON_NO_BASELINE] = "the baseline was not measured here",

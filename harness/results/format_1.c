@@ -21,6 +21,7 @@ void format_1_upgrade_details(json_t *details) {
 void format_1_upgrade_row(result_row *row, const json_t *details) {
     if (g_ascii_strcasecmp(setup_text(&row->setup, AXIS_IMPL), "none") == 0)
         row->role = ROLE_FLOOR;
+    row->metrics[metric_named("code_layouts")] = 1;
     const char *run = member_text(details, "run");
     if (*run && g_ascii_strcasecmp(run, row->run) != 0) /* joined with another run's rows */
         return;

@@ -7,16 +7,24 @@
 /* Each trial has its own short limit. This is only for a pool that hangs as it loads. */
 enum { WHOLE_CHECK_SECONDS = 300 };
 
-json_t *check_pool(const pool_info *pool, guint32 seed, bool required_only) {
+static child start_check(const pool_info *pool, guint32 seed, bool required_only) {
     json_auto_t *request =
         json_pack("{sI sb}", "seed", (json_int_t)seed, "required_only", required_only);
     job asked = pool_job(pool, "check-pool");
     asked.request = request;
+    return job_start(&asked);
+}
+
+static json_t *finish_check(child process) {
     g_autofree char *failure = NULL;
-    return job_run(&asked, WHOLE_CHECK_SECONDS, &failure)
+    return job_finish(&process, WHOLE_CHECK_SECONDS, &failure)
                ?: json_pack("{so ss}", "text",
                             json_sprintf("  FAILED: the check itself %s\n", failure), "broken_rule",
                             "loading");
+}
+
+json_t *check_pool(const pool_info *pool, guint32 seed) {
+    return finish_check(start_check(pool, seed, false));
 }
 
 static GPtrArray *plugins_in(const plan *plan) {
@@ -35,9 +43,12 @@ static GPtrArray *plugins_in(const plan *plan) {
 bool admit_plugins(plan *plan) {
     g_autoptr(GPtrArray) plugins = plugins_in(plan);
     bool all_admitted = true;
-    for (guint i = 0; i < plugins->len; i++) {
+    g_autofree child *checks = g_new(child, plugins->len);
+    for (guint i = 0, started = 0; i < plugins->len; i++) {
+        for (; started < MIN(plugins->len, i + g_get_num_processors()); started++)
+            checks[started] = start_check(plugins->pdata[started], CHECK_DEFAULT_SEED, true);
         const pool_info *pool = plugins->pdata[i];
-        json_auto_t *report = check_pool(pool, CHECK_DEFAULT_SEED, true);
+        json_auto_t *report = finish_check(checks[i]);
         if (!*member_text(report, "broken_rule"))
             continue;
         g_autofree char *text = g_strchomp(g_strdup(member_text(report, "text")));

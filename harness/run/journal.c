@@ -44,7 +44,19 @@ bool journal_add(journal *self, const planned_scenario *where, const planned_con
         if (json_object_get(reply, metrics[each].name))
             row.metrics[each] = member_number(reply, metrics[each].name);
     row.metrics[metric_named("seed")] = self->plan->seed;
+    if (self->plan->precision)
+        dataset_add(self->results, &row);
     return result_writer_append(self->writer, &row);
+}
+
+int journal_final_rounds(const journal *self, guint scenario) {
+    return (int)json_integer_value(
+        json_array_get(json_object_get(self->details, "final_rounds"), scenario));
+}
+
+void journal_set_final_rounds(journal *self, json_t *rounds) {
+    json_object_set(self->details, "final_rounds", rounds);
+    details_write(self->path, self->details);
 }
 
 static G_NORETURN void refuse_row(const journal *self, const result_row *row) {
@@ -70,6 +82,8 @@ static void note_finished(const result_row *row, void *data) {
     GHashTable *rounds = g_hash_table_lookup(self->finished, row);
     if (!rounds)
         refuse_row(self, row);
+    if (self->plan->precision)
+        dataset_add(self->results, row);
     g_hash_table_add(rounds, GINT_TO_POINTER((int)row->round));
     if (!json_object_get(self->details, "run"))
         json_object_set_new(self->details, "run", json_string(row->run));
@@ -135,8 +149,12 @@ static void write_details(journal *self, json_t *options) {
     machine_describe(start, plan);
     json_object_update_missing(self->details, start);
     json_object_set_new(options, "seed", json_pack("[o]", json_sprintf("%u", plan->seed)));
-    json_object_update_new(self->details, json_pack("{so sO si}", "command", command_line(options),
-                                                    "options", options, "rounds", plan->rounds));
+    if (!json_equal(options, json_object_get(self->details, "options")))
+        json_object_del(self->details, "final_rounds");
+    json_object_update_new(self->details,
+                           json_pack("{so sO si sf}", "command", command_line(options), "options",
+                                     options, "rounds", plan->min_rounds, "precision",
+                                     plan->precision));
     details_write(self->path, self->details);
 }
 
@@ -150,7 +168,7 @@ journal *journal_open(const char *path, bool resume, plan *plan, json_t *options
         refuse("cannot make the folder %s: %s", folder, g_strerror(errno));
 
     journal *self = g_new(journal, 1);
-    *self = (journal){path, plan, resume ? details_read(path) : NULL,
+    *self = (journal){path, plan, resume ? details_read(path) : NULL, .results = dataset_new(),
                       .finished = planned_contenders(plan)};
     if (resume && g_file_test(details, G_FILE_TEST_EXISTS) &&
         !json_object_get(self->details, "options"))
@@ -171,5 +189,6 @@ void journal_close(journal *self) {
     result_writer_close(self->writer);
     g_hash_table_unref(self->finished);
     json_decref(self->details);
+    dataset_free(self->results);
     g_free(self);
 }

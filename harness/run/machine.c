@@ -1,9 +1,12 @@
 #include "harness/run/machine.h"
 
 #include "harness/plan/placement.h"
+#include "harness/run/limits.h"
 #include "harness/support/message.h"
 
 #include <gnu/libc-version.h>
+#include <math.h>
+#include <sys/personality.h>
 #include <sys/utsname.h>
 
 #ifdef __OPTIMIZE__
@@ -13,16 +16,6 @@
 #endif
 
 #define CPU_FOLDER "/sys/devices/system/cpu/"
-
-/* The pattern's first group in a file, or null. */
-static char *read_match(const char *path, const char *pattern) {
-    g_autofree char *text = NULL;
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL) || !g_regex_match(regex, text, 0, &match))
-        return NULL;
-    return g_match_info_fetch(match, 1);
-}
 
 static char *read_word(const char *path) {
     return read_match(path, "(\\S+)");
@@ -34,6 +27,13 @@ static const char *turbo_state(void) {
     if (!boost && !no_turbo)
         return "unknown";
     return g_strcmp0(boost, "1") == 0 || g_strcmp0(no_turbo, "0") == 0 ? "on" : "off";
+}
+
+static const char *aslr_state(void) {
+    g_autofree char *level = read_word("/proc/sys/kernel/randomize_va_space");
+    if (personality(0xffffffff) & ADDR_NO_RANDOMIZE || g_strcmp0(level, "0") == 0)
+        return "off";
+    return level ? "on" : "unknown";
 }
 
 /* Of the plan's first contender. */
@@ -55,15 +55,16 @@ static json_t *describe_machine(long long cpu) {
     machine_shape shape = placement_shape();
     struct utsname system;
     uname(&system);
-    double load = 0;
+    double load = 0, quota = limits_cpu_quota("");
     getloadavg(&load, 1);
-    return json_pack("{ss ss ss si si si si ss ss ss ss ss ss sf}", "host", g_get_host_name(),
+    return json_pack("{ss ss ss si si si si ss ss ss ss ss ss ss so sf}", "host", g_get_host_name(),
                      "cpu", model ?: "unknown", "architecture", system.machine, "cpus", shape.cpus,
                      "cores", shape.cores, "packages", shape.packages, "numa_nodes",
                      shape.numa_nodes, "virtual", hypervisor ? "yes" : "no", "kernel",
                      system.release, "glibc", gnu_get_libc_version(), "huge_pages",
                      huge_pages ?: "unknown", "governor", governor ?: "unknown", "turbo",
-                     turbo_state(), "load", load);
+                     turbo_state(), "aslr", aslr_state(), "cpu_quota",
+                     isinf(quota) ? json_string("none") : json_real(quota), "load", load);
 }
 
 static bool any_contender(const plan *plan, bool (*test)(const setup *)) {
@@ -79,6 +80,18 @@ static bool any_contender(const plan *plan, bool (*test)(const setup *)) {
 static bool shares_core(const setup *self) {
     json_auto_t *cpus = placement_require(self);
     return placement_shares_core(cpus);
+}
+
+static bool mixes_kinds(const setup *self) {
+    json_auto_t *cpus = placement_require(self);
+    return placement_mixes_kinds(cpus);
+}
+
+/* Samples start side by side, so a round can use a little more than its threads' CPUs. */
+static bool can_be_throttled(const setup *self) {
+    static double quota;
+    quota = quota ?: limits_cpu_quota("");
+    return quota < MIN(setup_number(self, AXIS_THREADS) + 0.5, placement_shape().cpus);
 }
 
 static bool is_debugged(const setup *self) {
@@ -113,6 +126,11 @@ static json_t *find_noise(json_t *machine, const plan *plan) {
             "the load average is %.1f, so other work may disturb the samples", load);
     warn_if(warnings, any_contender(plan, shares_core),
             "some measuring threads are SMT siblings and share a core");
+    warn_if(warnings, any_contender(plan, mixes_kinds),
+            "some scenarios may run on cores of different kinds, fast and slow");
+    warn_if(warnings, any_contender(plan, can_be_throttled),
+            "the control group allows only %g CPUs' time, so samples will be throttled",
+            json_number_value(json_object_get(machine, "cpu_quota")));
     warn_if(
         warnings, !OPTIMISED || SANITIZED,
         "this build is unoptimised or has sanitizers, so its figures say nothing about the pools");

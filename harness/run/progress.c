@@ -2,36 +2,33 @@
 
 #include "harness/plan/plan.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { LABEL_ON_ONE_LINE = 36 };
-
-void progress_expect(progress *self, double guessed_seconds) {
-    self->samples++;
-    self->guessed += guessed_seconds;
+/* Short of the last column, after which some terminals wrap. */
+static void cut_to_terminal(char *line) {
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    int room = (size.ws_col ?: 80) - 1;
+    for (; *line && (room -= 1 + g_unichar_iswide(g_utf8_get_char(line))) >= 0;)
+        line = g_utf8_next_char(line);
+    *line = '\0';
 }
 
-static void show(progress *self, double seconds_left, const char *label) {
-    g_autofree char *left = duration_text(seconds_left);
+void progress_show(progress *self, const char *label) {
+    bool is_terminal = isatty(STDERR_FILENO);
+    double now = seconds_now(), spent = now - self->started;
+    if (self->shown && now - self->shown < (is_terminal ? 0.25 : 10))
+        return;
+    self->shown = now;
+    g_autofree char *left = duration_text(self->seconds_left);
+    g_autofree char *line = g_strdup_printf(
+        "%3d%%  %zu samples, %s left  %s",
+        (int)(100 * spent / (spent + MAX(self->seconds_left, 1e-3))), self->samples, left, label);
+    if (is_terminal)
+        cut_to_terminal(line);
     progress_clear();
-    fprintf(stderr, "%3zu%%  %zu of %zu samples, %s left  %.*s%s", 100 * self->done / self->samples,
-            self->done, self->samples, left, isatty(STDERR_FILENO) ? LABEL_ON_ONE_LINE : INT_MAX,
-            label, isatty(STDERR_FILENO) ? "" : "\n");
-    self->shown = seconds_now();
-}
-
-void progress_start(progress *self) {
-    self->started = seconds_now();
-    if (self->samples)
-        show(self, self->guessed, "");
-}
-
-void progress_advance(progress *self, double guessed_seconds, const char *label) {
-    self->done++;
-    self->guessed_done += guessed_seconds;
-    double now = seconds_now(), pace = (now - self->started) / self->guessed_done;
-    if (now - self->shown >= (isatty(STDERR_FILENO) ? 0.25 : 10))
-        show(self, (self->guessed - self->guessed_done) * pace, label);
+    fprintf(stderr, "%s%s", line, is_terminal ? "" : "\n");
 }
 
 void progress_clear(void) {

@@ -5,14 +5,13 @@
 #include <stddef.h>
 
 typedef struct {
-    size_t samples, done;
-    double guessed, guessed_done; /* the plan's seconds, which the time taken so far corrects */
     double started, shown;
+    double seconds_left;
+    size_t samples;
 } progress;
 
-void progress_expect(progress *self, double guessed_seconds);
-void progress_start(progress *self);
-void progress_advance(progress *self, double guessed_seconds, const char *label);
+/* Does nothing if it was shown a moment ago. */
+void progress_show(progress *self, const char *label);
 
 /* Makes way for a message. */
 void progress_clear(void);

@@ -3,116 +3,179 @@
  * everything. */
 #include "harness/run/rounds.h"
 
-#include "harness/model/request.h"
-#include "harness/plan/placement.h"
+#include "harness/plan/layouts.h"
+#include "harness/process/descendants.h"
+#include "harness/run/limits.h"
 #include "harness/run/progress.h"
+#include "harness/run/round.h"
+#include "harness/run/sample_job.h"
+#include "harness/run/stopping.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
-#include <unistd.h>
-
-enum { TIMEOUTS_TO_GIVE_UP = 3 };
-
-/* What one contender has shown in one scenario so far. */
+/* A scenario, over the whole run. */
 typedef struct {
-    int timeouts_in_a_row;
-    bool failure_said;
-} history;
+    round_options options;
+    entrant *entrants;
+    char *label;
+    effort spent;
+    bool is_done;
+} contest;
 
 typedef struct {
     const plan *plan;
     journal *journal;
+    contest *contests;
     progress progress;
 } runner;
 
-static json_t *take_sample(const runner *self, const planned_scenario *where,
-                           const planned_contender *who, history *past, char **failure) {
-    if (past->timeouts_in_a_row >= TIMEOUTS_TO_GIVE_UP) {
-        *failure =
-            g_strdup_printf("timeout: not tried again after %d in a row", TIMEOUTS_TO_GIVE_UP);
-        return NULL;
+static contest contest_new(const plan *plan, const planned_scenario *where, double memory) {
+    guint count = where->contenders->len;
+    double largest = 1;
+    contest self = {{where, .seed = plan->seed},
+                    g_new0(entrant, count),
+                    .label = setup_describe(&where->setup, ~axes_with(AXIS_CONDITION))};
+    for (guint i = 0; i < count; i++) {
+        self.entrants[i].who = contender_at(where, i);
+        largest = MAX(largest, sample_bytes(where, contender_at(where, i)));
     }
-    json_auto_t *cpus = placement_require(&who->setup);
-    json_auto_t *request = request_to_json(
-        &(sample_request){who->setup, where->params, cpus, where->trace ? where->trace->path : NULL,
-                          where->measure, self->plan->seed});
-    g_autofree char *debug = g_strdelimit(g_strdup(who->setup.of[AXIS_DEBUG]), "+", ',');
-    bool system = setup_keyword(&who->setup, AXIS_ALLOCATOR) == ALLOCATOR_SYSTEM;
-    job asked = pool_job(who->pool, "take-sample");
-    asked.request = request;
-    asked.variables =
-        (const char *[]){"LD_PRELOAD", system ? "" : "libjemalloc.so.2", "ARPOOL_DEBUG",
-                         g_str_equal(debug, "off") ? "" : debug, NULL};
-    json_t *reply = job_run(
-        &asked, where->timeout ?: 60 + 20 * setup_number(&who->setup, AXIS_MIN_TIME), failure);
-    past->timeouts_in_a_row =
-        g_str_has_prefix(*failure ?: "", "timeout") ? past->timeouts_in_a_row + 1 : 0;
-    return reply;
+    self.options.max_together = (guint)CLAMP(memory / 2 / largest, 1, count);
+    return self;
 }
 
-static bool run_round(runner *self, guint index, history *histories, int round) {
-    const planned_scenario *where = self->plan->scenarios->pdata[index];
-    g_autofree char *label = setup_describe(&where->setup, ~axes_with(AXIS_CONDITION));
-    g_autofree guint *order = g_new(guint, where->contenders->len);
-    round_order(order, where->contenders->len, round - 1, self->plan->seed + index);
+static void contest_clear(contest *self) {
+    for (guint i = 0; i < self->options.where->contenders->len; i++) {
+        json_decref(self->entrants[i].reply);
+        g_free(self->entrants[i].failure);
+    }
+    g_free(self->entrants);
+    g_free(self->label);
+}
 
-    for (guint place = 0; place < where->contenders->len; place++) {
-        guint chosen =
-            round == 1 ? place : order[place]; /* the first listed is the default baseline */
-        const planned_contender *who = contender_at(where, chosen);
-        if (journal_has(self->journal, where, who, round))
+/* What the sample's process cannot know. Instructions do not vary, so they are counted once. */
+static void complete_reply(const planned_scenario *where, entrant *self) {
+    reply_set(self->reply, "code_layouts", self->who->pool->has_layouts ? CODE_LAYOUTS : 1);
+    if (!(where->measure & MEASURE_INSTRUCTIONS))
+        return;
+    self->instructions = self->instructions ?: count_instructions(where, self->who, &self->failure);
+    reply_set(self->reply, "instructions", self->instructions * member_number(self->reply, "ops"));
+}
+
+static bool store_round(runner *self, contest *each, int round) {
+    const planned_scenario *where = each->options.where;
+    const char *changed = inputs_changed(&self->plan->catalog->inputs);
+    if (changed) {
+        progress_clear();
+        say("%s was changed during the run", changed);
+        return false;
+    }
+    /* In the plan's order, because the first pool in the results is the default baseline. */
+    for (entrant *one = each->entrants; one != each->entrants + where->contenders->len; one++) {
+        if (journal_has(self->journal, where, one->who, round))
             continue;
-        g_autofree char *failure = NULL;
-        json_auto_t *reply = take_sample(self, where, who, &histories[chosen], &failure);
-        const char *changed = inputs_changed(&self->plan->catalog->inputs);
-        if (changed) {
+        if (one->failure && !one->failure_said) {
             progress_clear();
-            say("%s was changed during the run", changed);
-            return false;
+            say("%s/%s in %s: %s", one->who->pool->name, one->who->setup.of[AXIS_BINDING],
+                each->label, one->failure);
+            one->failure_said = true;
         }
-        if (failure && !histories[chosen].failure_said) {
-            progress_clear();
-            say("%s/%s in %s: %s", who->pool->name, who->setup.of[AXIS_BINDING], label, failure);
-            histories[chosen].failure_said = true;
-        }
-        if (!journal_add(self->journal, where, who, round, reply, failure))
+        if (!journal_add(self->journal, where, one->who, round, one->failure ? NULL : one->reply,
+                         one->failure))
             return false;
-        progress_advance(&self->progress, sample_seconds(where, who), label);
     }
     return true;
 }
 
-static void expect_samples(runner *self, const planned_scenario *where) {
-    for (guint i = 0; i < where->contenders->len; i++)
-        for (int round = 1; round <= self->plan->rounds; round++)
-            if (!journal_has(self->journal, where, contender_at(where, i), round))
-                progress_expect(&self->progress, sample_seconds(where, contender_at(where, i)));
+/* The contenders that have no row for the round yet, in the order in which they start. */
+static GPtrArray *due_entrants(const runner *self, contest *each, int round) {
+    const planned_scenario *where = each->options.where;
+    g_autofree guint *order = g_new(guint, where->contenders->len);
+    round_order(order, where->contenders->len, round - 1,
+                self->plan->seed + (guint32)(each - self->contests));
+    GPtrArray *due = g_ptr_array_new();
+    for (guint place = 0; place < where->contenders->len; place++)
+        if (!journal_has(self->journal, where, contender_at(where, order[place]), round))
+            g_ptr_array_add(due, &each->entrants[order[place]]);
+    return due;
 }
 
-/* Rows are written whole and the sample dies with us, so there is nothing to do but say so. */
-static void on_interrupt(int number) {
-    static const char message[] = "\npoolbench: stopped. The finished rows are saved; the same "
-                                  "command with --out FILE --resume completes the run.\n";
-    G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
-    raise(number);
+static bool run_next_round(runner *self, contest *each) {
+    const planned_scenario *where = each->options.where;
+    g_autoptr(GPtrArray) due = due_entrants(self, each, ++each->spent.rounds);
+    if (!due->len) {
+        each->spent.seconds += round_seconds(where);
+        return true;
+    }
+    g_autoptr(GRand) random =
+        g_rand_new_with_seed_array((guint32[]){self->plan->seed, each->spent.rounds}, 2);
+    each->options.layout = g_rand_int(random);
+    double start = seconds_now();
+    round_run(&each->options, (entrant **)due->pdata, due->len);
+    each->spent.seconds += seconds_now() - start;
+    for (guint i = 0; i < due->len; i++)
+        if (((entrant *)due->pdata[i])->reply)
+            complete_reply(where, due->pdata[i]);
+    self->progress.samples += due->len;
+    return store_round(self, each, each->spent.rounds);
+}
+
+/* The plan's guess at the time that a scenario still needs, if none of its intervals is narrow. */
+static double seconds_left(const runner *self, const contest *each) {
+    const planned_scenario *where = each->options.where;
+    double pace =
+        each->spent.rounds ? each->spent.seconds / each->spent.rounds : round_seconds(where);
+    return each->is_done
+               ? 0
+               : MAX(0, plan_expected_seconds(self->plan, where, pace) - each->spent.seconds);
+}
+
+/* Marks the scenarios that need no more rounds, and says whether any does. */
+static bool choose_next_rounds(runner *self) {
+    g_autoptr(GHashTable) unsure = NULL;
+    bool any = false;
+    self->progress.seconds_left = 0;
+    for (guint i = 0; i < self->plan->scenarios->len; i++) {
+        contest *each = &self->contests[i];
+        int stored = journal_final_rounds(self->journal, i);
+        each->is_done =
+            each->is_done || (stored ? each->spent.rounds >= stored
+                                     : is_enough(&each->spent, self->plan, each->options.where,
+                                                 self->journal->results, &unsure));
+        any |= !each->is_done;
+        self->progress.seconds_left += seconds_left(self, each);
+    }
+    return any;
 }
 
 bool rounds_run(const plan *plan, journal *journal) {
-    struct sigaction once = {.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND};
-    sigaction(SIGINT, &once, NULL);
-    sigaction(SIGTERM, &once, NULL);
+    descendants_set_farewell("\npoolbench: stopped. The finished rows are saved; the same command "
+                             "with --out FILE --resume completes the run.\n");
+    guint count = plan->scenarios->len;
+    double memory = limits_available_memory("");
+    runner self = {plan, journal, g_new(contest, count), {.started = seconds_now()}};
+    for (guint i = 0; i < count; i++)
+        self.contests[i] = contest_new(plan, plan->scenarios->pdata[i], memory);
 
-    runner self = {plan, journal, {0}};
-    g_autoptr(GPtrArray) histories = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < plan->scenarios->len; i++) {
-        const planned_scenario *where = plan->scenarios->pdata[i];
-        g_ptr_array_add(histories, g_new0(history, where->contenders->len));
-        expect_samples(&self, where);
-    }
-    progress_start(&self.progress);
-    bool stored = true;
-    for (int round = 1; stored && round <= plan->rounds; round++)
-        for (guint i = 0; stored && i < plan->scenarios->len; i++)
-            stored = run_round(&self, i, histories->pdata[i], round);
+    bool is_stored = true;
+    while (is_stored && choose_next_rounds(&self))
+        for (contest *each = self.contests; is_stored && each != self.contests + count; each++) {
+            if (each->is_done)
+                continue;
+            progress_show(&self.progress, each->label);
+            self.progress.seconds_left -= seconds_left(&self, each);
+            is_stored = run_next_round(&self, each);
+            self.progress.seconds_left += seconds_left(&self, each);
+        }
     progress_clear();
-    return stored;
+
+    json_auto_t *final_rounds = json_array();
+    for (guint i = 0; i < count; i++) {
+        json_array_append_new(final_rounds, json_integer(self.contests[i].spent.rounds));
+        contest_clear(&self.contests[i]);
+    }
+    g_free(self.contests);
+    if (is_stored && plan->precision)
+        journal_set_final_rounds(journal, final_rounds);
+    descendants_set_farewell("");
+    return is_stored;
 }

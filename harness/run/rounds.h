@@ -1,4 +1,4 @@
-/* Carries out a plan, one process at a time. */
+/* Carries out a plan, one round at a time. */
 #pragma once
 
 #include "harness/run/journal.h"

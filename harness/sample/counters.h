@@ -1,7 +1,7 @@
 /* Counts of events in the whole process: the kernel's, and the CPU's where it grants them. */
 #pragma once
 
-enum { HARDWARE_COUNTERS = 4, COUNTERS = HARDWARE_COUNTERS + 2 };
+enum { COUNTER_INSTRUCTIONS = 1, HARDWARE_COUNTERS = 4, COUNTERS = HARDWARE_COUNTERS + 2 };
 
 /* The results' columns for them. */
 extern const char *const counter_names[COUNTERS];

@@ -14,7 +14,7 @@ class SilentReporter : public benchmark::BenchmarkReporter {
 
 } // namespace
 
-void gbench_run(const gbench_stages *stages, void *data, int threads, int64_t runs) {
+void gbench_run(const gbench_stages *stages, void *data, int threads) {
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
     auto *registered = benchmark::RegisterBenchmark("sample", [=](benchmark::State &state) {
         auto thread = static_cast<unsigned>(state.thread_index());
@@ -23,7 +23,7 @@ void gbench_run(const gbench_stages *stages, void *data, int threads, int64_t ru
             state.SetIterationTime(stages->run(data, thread));
         stages->finish(data, thread);
     });
-    registered->Threads(threads)->UseManualTime()->Repetitions(1)->Iterations(runs);
+    registered->Threads(threads)->UseManualTime()->Repetitions(1)->Iterations(1);
 
     SilentReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter, "sample");

@@ -1,9 +1,7 @@
-/* Google Benchmark, for C: it starts the threads and runs the loop of timed parts. None of its
+/* Google Benchmark, for C: it starts the threads and runs the timed part. None of its
  * figures is used, because their meaning differs between its versions.
  */
 #pragma once
-
-#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,7 +15,7 @@ typedef struct {
 } gbench_stages;
 
 /* The caller is thread 0. */
-void gbench_run(const gbench_stages *stages, void *data, int threads, int64_t runs);
+void gbench_run(const gbench_stages *stages, void *data, int threads);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 /* The program that poolbench runs for all that needs a pool loaded. process/job.h starts it. */
 #include "harness/check/check.h"
 #include "harness/process/child.h"
+#include "harness/process/tls.h"
 #include "harness/sample/sample.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
@@ -26,6 +27,7 @@ int main(int argc, char **argv) {
     if (g_str_equal(command, "take-sample"))
         child_reply(sample_take(path, settings, request_from_json(request)));
 
+    tls_grow_stacks(path, 0);
     pool_module module = module_open(path, settings);
     if (g_str_equal(command, "check-pool"))
         child_reply(check_all_rules(&(checker){module.pool, .seed = member_number(request, "seed")},

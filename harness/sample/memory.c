@@ -117,11 +117,11 @@ static void thread_end(void) {
         MAX(overall.kept_bytes, kept), MAX(overall.heap_bytes, mine.peak.heap_bytes)};
 }
 
-void observe_memory(pass_options options, json_t *reply) {
-    const arpool_plugin pool = options.task.pool;
+void observe_memory(team_options team, json_t *reply) {
+    const arpool_plugin pool = team.task.pool;
     peaks overall = {0};
     current = &(struct memory_pass){&pool, .overall = &overall};
-    arpool_plugin *called = &options.task.pool;
+    arpool_plugin *called = &team.task.pool;
     called->push = counted_push;
     called->autorelease = counted_autorelease;
     called->autorelease_all = NULL; /* so that each entry is counted */
@@ -131,9 +131,8 @@ void observe_memory(pass_options options, json_t *reply) {
     called->claim = pool.claim ? counted_claim : NULL;
     called->thread_start = thread_start;
     called->thread_end = thread_end;
-    options.pool_use_starts = start_heap_count;
-    options.seconds = 0;
-    g_free(pass_run(&options).threads);
+    team.pool_use_starts = start_heap_count;
+    pass_run(&team, (pass_options){.iterations = 1});
     current = NULL;
 
     reply_set(reply, "pool_peak_entries", (double)overall.entries);
@@ -142,6 +141,6 @@ void observe_memory(pass_options options, json_t *reply) {
         reply_set(reply, "pool_kept_bytes", (double)overall.kept_bytes);
     }
     /* One thread's balance means nothing if another frees what it allocates. */
-    if (heap_meter_of_thread().allocated && !(options.workload->traits & WORKLOAD_SHARES_OBJECTS))
+    if (heap_meter_of_thread().allocated && !(team.workload->traits & WORKLOAD_SHARES_OBJECTS))
         reply_set(reply, "heap_peak_bytes", (double)overall.heap_bytes);
 }

@@ -1,7 +1,6 @@
 #include "harness/sample/module.h"
 
 #include "harness/process/child.h"
-#include "harness/process/tls.h"
 #include "harness/support/values.h"
 
 #include <dlfcn.h>
@@ -72,7 +71,6 @@ const workload_binding *module_open_binding(const char *path) {
 }
 
 pool_module module_open(const char *path, const char *settings) {
-    tls_grow_stacks(path);
     pool_module module = {.library = load(path)};
     module.binding = binding_in(module.library);
     module.pool =

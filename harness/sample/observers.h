@@ -5,5 +5,8 @@
 #include "harness/sample/pass.h"
 
 /* Only a cost that was itself measured through calls can be split into fill and drain. */
-void observe_pauses(pass_options options, bool splits_cost, json_t *reply);
-void observe_memory(pass_options options, json_t *reply);
+void observe_pauses(team_options team, double seconds, bool splits_cost, json_t *reply);
+void observe_memory(team_options team, json_t *reply);
+
+/* This one watches the binding that is timed, in a process of its own. */
+void observe_instructions(team_options team, uint64_t iterations, json_t *reply);

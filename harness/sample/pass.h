@@ -1,33 +1,13 @@
-/* One pass of a workload over a pool, on pinned threads that start together. */
+/* One unbroken run of a workload, for those who watch it from outside. */
 #pragma once
 
-#include "harness/model/request.h"
-#include "harness/process/child.h"
-#include "harness/sample/counters.h"
-#include "workloads/workload.h"
+#include "harness/sample/team.h"
 
 typedef struct {
-    const workload *workload; /* as compiled for the task's pool */
-    workload_task task;       /* each thread gets a copy */
-    const json_t *cpus;
-    double seconds; /* to be timed; 0 for one iteration */
-
-    /* Optional, for an observer. */
-    void (*pool_use_starts)(void);   /* on each thread, after the workload's set-up */
-    void (*timing_changes)(bool on); /* on thread 0, while the others wait */
+    double seconds;            /* to be watched, or else ... */
+    uint64_t iterations;       /* ... this many, after as many to warm up */
+    void (*watch)(bool is_on); /* optional: on thread 0, while the others wait */
 } pass_options;
 
-typedef struct {
-    double seconds;
-    uint64_t ops;
-    int cpu;
-} thread_result;
-
-typedef struct {
-    uint64_t ops;
-    double seconds; /* from the first start to the last finish */
-    double counters[COUNTERS];
-    thread_result *threads; /* free it */
-} pass_result;
-
-pass_result pass_run(const pass_options *options);
+/* Returns the operations that were watched. */
+uint64_t pass_run(const team_options *team, pass_options options);

@@ -106,17 +106,15 @@ static double less_clock(double ns, double clock) {
     return ns < clock ? 0 : ns - clock;
 }
 
-void observe_pauses(pass_options options, bool splits_cost, json_t *reply) {
-    const arpool_plugin pool = options.task.pool;
+void observe_pauses(team_options team, double seconds, bool splits_cost, json_t *reply) {
+    const arpool_plugin pool = team.task.pool;
     histogram total = {0};
     current = &(struct pause_pass){&pool, .total = &total};
-    options.task.pool.pop = timed_pop;
-    options.task.pool.thread_start = thread_start;
-    options.task.pool.thread_end = thread_end;
-    options.timing_changes = set_recording;
-    pass_result pass = pass_run(&options);
+    team.task.pool.pop = timed_pop;
+    team.task.pool.thread_start = thread_start;
+    team.task.pool.thread_end = thread_end;
+    uint64_t ops = pass_run(&team, (pass_options){seconds, .watch = set_recording});
     current = NULL;
-    g_free(pass.threads);
     if (!total.pops)
         return;
 
@@ -129,7 +127,7 @@ void observe_pauses(pass_options options, bool splits_cost, json_t *reply) {
 
     /* A pop that is shorter than the clock's own cost hides in it, and cannot be split off. */
     double mean = (double)total.total_ns / (double)total.pops - clock;
-    double drain = mean * (double)total.pops / (double)pass.ops;
+    double drain = mean * (double)total.pops / (double)ops;
     double ns_per_op = member_number(reply, "ns_per_op");
     if (splits_cost && mean > clock && drain < ns_per_op) {
         reply_set(reply, "drain_ns", drain);

@@ -17,10 +17,6 @@ static char *beside_program(const char *folder, const char *name) {
     return g_canonicalize_filename(relative, bin);
 }
 
-char *own_path(const char *name) {
-    return beside_program(".", name);
-}
-
 char *module_path(const char *name) {
     return beside_program(MODULE_DIR, name);
 }

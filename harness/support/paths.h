@@ -5,9 +5,6 @@
 
 char *program_path(void);
 
-/* In the program's own folder. */
-char *own_path(const char *name);
-
 /* A program or shared object, such as "pools/flat.so". */
 char *module_path(const char *name);
 

@@ -46,6 +46,19 @@ include(PoolbenchAddPool)
 set_property(GLOBAL PROPERTY POOLBENCH_BINDING_SOURCE ${PROJECT_BINARY_DIR}/workloads/binding.c)
 set_property(GLOBAL PROPERTY POOLBENCH_INCLUDE_DIR ${PROJECT_SOURCE_DIR})
 
+# Installs what poolbench_add_layouts made, if it made anything.
+function(poolbench_ship_layouts target file folder)
+  if(NOT TARGET ${target}_layout_0)
+    return()
+  endif()
+  file(RELATIVE_PATH libraries /${folder}/layouts/0 /${CMAKE_INSTALL_LIBDIR})
+  foreach(layout RANGE 7)
+    set_target_properties(${target}_layout_${layout} PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
+    install(TARGETS ${target}_layout_${layout} DESTINATION ${folder}/layouts/${layout})
+  endforeach()
+  install(FILES ${PROJECT_BINARY_DIR}/${folder}/layouts/${file}.id DESTINATION ${folder}/layouts)
+endfunction()
+
 # Makes a module NAME.so in a folder of poolbench's own.
 function(poolbench_ship_module target name folder)
   cmake_path(SET folder NORMALIZE ${POOLBENCH_MODULE_DIR}/${folder})
@@ -54,6 +67,7 @@ function(poolbench_ship_module target name folder)
     INSTALL_RPATH $ORIGIN/${libraries} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   install(TARGETS ${target} DESTINATION ${folder})
+  poolbench_ship_layouts(${target} ${name}.so ${folder})
 endfunction()
 
 # poolbench_add_pool, for a pool that poolbench comes with and finds by name.

@@ -1,3 +1,35 @@
+# Links eight copies of a target as FOLDER/layouts/N/FILE, which differ only in padding, and notes
+# the original's build id beside them. poolbench takes one copy at random for each round.
+# Further arguments are objects that CMake did not compile itself.
+function(poolbench_add_layouts target folder file)
+  if(ARPOOL_SANITIZE) # whose timings mean nothing
+    return()
+  endif()
+  get_property(includes GLOBAL PROPERTY POOLBENCH_INCLUDE_DIR)
+  target_link_options(${target} PRIVATE LINKER:--build-id)
+  set(previous ${target})
+  foreach(layout RANGE 7)
+    set(padding poolbench_padding_${layout})
+    if(NOT TARGET ${padding})
+      add_library(${padding} OBJECT ${includes}/workloads/support/padding.c)
+      target_compile_options(${padding} PRIVATE -DLAYOUT=${layout} -fPIC -ftls-model=initial-exec)
+    endif()
+    set(copy ${target}_layout_${layout})
+    add_library(${copy} MODULE $<TARGET_OBJECTS:${padding}> $<TARGET_OBJECTS:${target}> ${ARGN})
+    set_target_properties(${copy} PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME ${file}
+      LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${folder}/layouts/${layout})
+    target_link_libraries(${copy} PRIVATE
+      $<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},LINK_LIBRARIES>>)
+    target_link_options(${copy} PRIVATE $<TARGET_PROPERTY:${target},LINK_OPTIONS>)
+    target_link_directories(${copy} PRIVATE $<TARGET_PROPERTY:${target},LINK_DIRECTORIES>)
+    add_dependencies(${copy} ${previous})
+    set(previous ${copy})
+  endforeach()
+  set_property(TARGET ${copy} PROPERTY LINK_DEPENDS $<TARGET_FILE:${target}>)
+  add_custom_command(TARGET ${copy} POST_BUILD VERBATIM COMMAND ${CMAKE_OBJCOPY} -O binary
+    --only-section=.note.gnu.build-id $<TARGET_FILE:${target}> ${folder}/layouts/${file}.id)
+endfunction()
+
 # poolbench_add_pool(NAME SOURCE file.c [INLINE] [LIBRARIES target...])
 #
 # Builds target pool_NAME, the plug-in NAME.so. With INLINE the workloads are compiled together with
@@ -24,4 +56,5 @@ function(poolbench_add_pool name)
   else()
     target_sources(${target} PRIVATE ${arg_SOURCE})
   endif()
+  poolbench_add_layouts(${target} $<TARGET_FILE_DIR:${target}> ${name}.so)
 endfunction()

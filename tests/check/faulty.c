@@ -31,7 +31,7 @@ typedef struct {
 } stack;
 
 static pthread_key_t key;
-static stack *_Atomic first_stack;
+static stack *_Atomic main_stack;
 
 static stack *mine(void) {
     static stack shared;
@@ -42,7 +42,8 @@ static stack *mine(void) {
         self->marks = malloc(CAPACITY * sizeof *self->marks);
         self->serial = (uintptr_t)gettid() << 32;
         pthread_setspecific(key, self);
-        first_stack = first_stack ?: self;
+        if (gettid() == getpid())
+            main_stack = self;
     }
     return self;
 }
@@ -148,9 +149,9 @@ static void autorelease_all(void *const *objects, size_t count) {
 }
 
 static void thread_end(void) {
-    if (HAS(thread_end_forgets_others))
-        first_stack->length =
-            first_stack->depth ? first_stack->marks[first_stack->depth - 1].length : 0;
+    if (HAS(thread_end_forgets_others) && main_stack && gettid() != getpid())
+        main_stack->length =
+            main_stack->depth ? main_stack->marks[main_stack->depth - 1].length : 0;
 }
 
 static const char *configure(const char *setting, long value) {

@@ -5,6 +5,8 @@ function(add_direct name source)
   target_include_directories(direct_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(direct_${name} PRIVATE POOLBENCH_VERSION="${PROJECT_VERSION}")
   target_link_libraries(direct_${name} PRIVATE arpool::plugin ${ARGN})
+  poolbench_add_layouts(direct_${name} $<TARGET_FILE_DIR:direct_${name}> ${name}.so
+    $<FILTER:${CMAKE_CURRENT_BINARY_DIR}/${source},INCLUDE,\\.o$>)
   poolbench_ship_module(direct_${name} ${name} direct)
 endfunction()
 

@@ -1,0 +1,102 @@
+#include "harness/run/sample_job.h"
+
+#include "harness/plan/layouts.h"
+#include "harness/plan/placement.h"
+#include "harness/process/turns.h"
+#include "harness/support/message.h"
+#include "harness/support/values.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+child sample_job_start(const planned_scenario *where, const planned_contender *who,
+                       sample_request request, const job *extras) {
+    const pool_info *pool = who->pool;
+    json_auto_t *cpus = request.cpus = placement_require(&who->setup);
+    request.setup = who->setup;
+    request.params = where->params;
+    request.trace_path = where->trace ? where->trace->path : NULL;
+    request.measure = where->measure;
+
+    /* The layout's lowest digits choose the code; the sample takes the rest for its data. */
+    unsigned of_pool = request.layout, of_call = of_pool / CODE_LAYOUTS,
+             of_libraries = of_call / CODE_LAYOUTS;
+    g_autofree char *module =
+        pool->has_layouts ? layouts_copy(pool->path, of_pool) : g_strdup(pool->path);
+    g_autofree char *call = g_build_filename(pool->build->modules, "call.so", NULL),
+                    *moved_call = layouts_copy(call, of_call),
+                    *any_library = layouts_copy(call, of_libraries);
+    g_autofree char *folder = g_path_get_dirname(any_library);
+    const char *users_folders = g_getenv("LD_LIBRARY_PATH");
+    g_autofree char *libraries = pool->build->has_layouts
+                                     ? g_strjoin(":", folder, users_folders, NULL)
+                                     : g_strdup(users_folders ?: "");
+    request.call_binding = pool->build->has_layouts ? moved_call : call;
+
+    json_auto_t *as_json = request_to_json(&request);
+    g_autofree char *debug = g_strdelimit(g_strdup(who->setup.of[AXIS_DEBUG]), "+", ',');
+    bool is_system = setup_keyword(&who->setup, AXIS_ALLOCATOR) == ALLOCATOR_SYSTEM;
+    const char *variables[] = {"LD_PRELOAD",
+                               is_system ? "" : "libjemalloc.so.2",
+                               "LD_LIBRARY_PATH",
+                               libraries,
+                               "ARPOOL_DEBUG",
+                               g_str_equal(debug, "off") ? "" : debug,
+                               NULL};
+    /* Addresses alone can move a cost by a tenth, so the samples of a round share theirs. */
+    guint32 address_seed = turns_clear_predictor() ? request.layout * UINT32_C(0x9e3779b1) : 0;
+    return job_start(&(job){pool->build->program, "take-sample", module, pool->settings, as_json,
+                            variables, extras->input, extras->wrapper, address_seed});
+}
+
+double sample_timeout(const planned_scenario *where, const planned_contender *who) {
+    return where->timeout ?: 60 + 20 * setup_number(&who->setup, AXIS_MIN_TIME);
+}
+
+static json_t *count_under(const char *const *wrapper, const planned_scenario *where,
+                           const planned_contender *who, char **failure) {
+    enum { VALGRIND_SLOWDOWN = 20 };
+    double ops =
+        who->pool->typical_ns ? 2e3 : 2e5; /* the harness adds a few hundred instructions */
+    child process = sample_job_start(
+        where, who, (sample_request){.iterations = (uint64_t)ceil(ops / where->demand.ops)},
+        &(job){.wrapper = wrapper});
+    return job_finish(&process, VALGRIND_SLOWDOWN * sample_timeout(where, who), failure);
+}
+
+static double count_with_valgrind(const planned_scenario *where, const planned_contender *who,
+                                  char **failure) {
+    GError *error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("poolbench-XXXXXX", &error), *text = NULL;
+    if (!folder)
+        refuse("%s", error->message);
+    g_autofree char *option = g_strdup_printf("--callgrind-out-file=%s/count", folder);
+    const char *valgrind[] = {"valgrind",
+                              "--tool=callgrind",
+                              "--quiet",
+                              "--vgdb=no",
+                              "--max-threads=5000",
+                              option,
+                              "--zero-before=poolbench_count_starts",
+                              "--dump-before=poolbench_count_ends",
+                              NULL};
+    json_auto_t *reply = count_under(valgrind, where, who, failure);
+    g_autofree char *at_exit = strchr(option, '=') ? g_strdup(strchr(option, '=') + 1) : NULL,
+                    *dump = g_strconcat(at_exit, ".1", NULL);
+    const char *summary =
+        g_file_get_contents(dump, &text, NULL, NULL) ? strstr(text, "\nsummary: ") : NULL;
+    g_remove(dump);
+    g_remove(at_exit);
+    g_remove(folder);
+    if (reply && !summary)
+        *failure = g_strdup("failed: Valgrind left no count of instructions");
+    return *failure ? 0 : g_ascii_strtod(strchr(summary, ' '), NULL) / member_number(reply, "ops");
+}
+
+double count_instructions(const planned_scenario *where, const planned_contender *who,
+                          char **failure) {
+    json_auto_t *reply = count_under(NULL, where, who, failure);
+    if (!reply || json_object_get(reply, "instructions"))
+        return reply ? member_number(reply, "instructions") / member_number(reply, "ops") : 0;
+    return count_with_valgrind(where, who, failure);
+}

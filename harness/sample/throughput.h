@@ -1,0 +1,7 @@
+/* The timed pass: slices of a workload, in turn with the round's other samples. */
+#pragma once
+
+#include "harness/sample/team.h"
+
+/* Adds its columns to the reply. */
+void measure_throughput(const team_options *team, const setup *measured, json_t *reply);
