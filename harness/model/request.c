@@ -6,12 +6,12 @@
 const char *const measure_names[] = {"pauses", "memory", "instructions", "throughput", NULL};
 
 json_t *request_to_json(const sample_request *request) {
-    return json_pack("{so sO sO so so si sI sI si sI}", "setup", setup_to_json(&request->setup),
-                     "params", request->params, "cpus", request->cpus, "trace",
-                     bytes_to_json(request->trace_path ?: ""), "call_binding",
-                     bytes_to_json(request->call_binding), "measure", request->measure, "seed",
-                     (json_int_t)request->seed, "layout", (json_int_t)request->layout, "seat",
-                     request->seat, "iterations", (json_int_t)request->iterations);
+    return json_pack(
+        "{so sO sO so so si sI sI si sf sI}", "setup", setup_to_json(&request->setup), "params",
+        request->params, "cpus", request->cpus, "trace", bytes_to_json(request->trace_path ?: ""),
+        "call_binding", bytes_to_json(request->call_binding), "measure", request->measure, "seed",
+        (json_int_t)request->seed, "layout", (json_int_t)request->layout, "seat", request->seat,
+        "stretch", request->stretch, "iterations", (json_int_t)request->iterations);
 }
 
 sample_request request_from_json(const json_t *json) {
@@ -24,6 +24,7 @@ sample_request request_from_json(const json_t *json) {
                             member_number(json, "seed"),
                             member_number(json, "layout"),
                             member_number(json, "seat"),
+                            member_number(json, "stretch"),
                             member_number(json, "iterations")};
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     unsigned measure;
     uint32_t seed, layout;
     unsigned seat;       /* in the table of turns */
+    double stretch;      /* times min-time */
     uint64_t iterations; /* if given, it only counts the instructions of so many */
 } sample_request;
 

@@ -3,7 +3,9 @@
 #include "harness/process/descendants.h"
 #include "harness/process/turns.h"
 #include "harness/run/sample_job.h"
+#include "harness/support/values.h"
 
+#include <math.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,10 +24,12 @@ static void start_samples(group *self, const round_options *options) {
     int table_file;
     self->table = turns_new(self->count, &table_file);
     for (guint seat = 0; seat < self->count; seat++)
-        self->processes[seat] = sample_job_start(
-            options->where, self->entrants[seat]->who,
-            (sample_request){.seed = options->seed, .layout = options->layout, .seat = seat},
-            &(job){.input = table_file});
+        self->processes[seat] = sample_job_start(options->where, self->entrants[seat]->who,
+                                                 (sample_request){.seed = options->seed,
+                                                                  .layout = options->layout,
+                                                                  .seat = seat,
+                                                                  .stretch = options->stretch},
+                                                 &(job){.input = table_file});
     close(table_file);
 }
 
@@ -90,7 +94,24 @@ static void run_group(group *self, round_options *options) {
     descendants_end();
 }
 
+/* A cost that comes only now and then must come often enough in each sample, or the median of the
+ * rounds would miss it. So the first round is long, and rounds stay long while they show one. One
+ * stall more or less should then move a cost by no more than 3%. */
+static double choose_stretch(const round_options *options, entrant *const *entrants, guint count) {
+    const double first_round = 0.024, longest = 0.1;
+    double min_time = setup_number(&contender_at(options->where, 0)->setup, AXIS_MIN_TIME);
+    double wanted = options->stretch ? 1 : fmin(8, first_round / min_time);
+    for (guint i = 0; i < count; i++) {
+        double stalls = member_number(entrants[i]->reply, "stalls");
+        if (stalls >= 2)
+            wanted = fmax(wanted, options->stretch / 0.03 *
+                                      member_number(entrants[i]->reply, "stall_share") / stalls);
+    }
+    return fmax(1, fmin(wanted, longest / min_time));
+}
+
 void round_run(round_options *options, entrant *const *entrants, guint count) {
+    options->stretch = choose_stretch(options, entrants, count);
     for (guint i = 0; i < count; i++) {
         g_clear_pointer(&entrants[i]->reply, json_decref);
         g_clear_pointer(&entrants[i]->failure, g_free);

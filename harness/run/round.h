@@ -19,6 +19,7 @@ typedef struct {
     const planned_scenario *where;
     uint32_t seed, layout;
     guint max_together; /* lowered if the system runs out of memory */
+    double stretch;     /* of the latest round's samples, over min-time; at first 0 */
 } round_options;
 
 /* Gives each entrant a reply or a failure. They start in the order given. */

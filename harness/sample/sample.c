@@ -61,7 +61,7 @@ json_t *sample_take(const char *pool_path, const char *settings, sample_request 
         return reply;
     }
     turns_sit(request.seat);
-    measure_throughput(&team, &request.setup, reply);
+    measure_throughput(&team, &request, reply);
     team.workload = is_inline && module.binding->is_direct ? NULL : called;
     if (request.measure & (MEASURE_PAUSES | MEASURE_MEMORY))
         observe(team, &request, reply);

@@ -72,8 +72,16 @@ static long times_slept(void) {
     return usage.ru_nvcsw;
 }
 
-static void iterate(member *self, uint64_t iterations) {
-    self->task.ops += self->team->options->workload->run(self->state, &self->task, iterations);
+/* Not inline: the warm-up must train the branch predictor on the very path that is timed. */
+static __attribute__((noinline)) void iterate(member *self, uint64_t iterations) {
+    team_barrier(self);
+    long tick = last_tick();
+    double start = seconds_now();
+    uint64_t ops =
+        iterations ? self->team->options->workload->run(self->state, &self->task, iterations) : 0;
+    self->last = (timing){seconds_now() - start, 0, ops, last_tick() != tick};
+    self->start = start;
+    self->task.ops += ops;
     self->task.iterations += iterations;
 }
 
@@ -81,29 +89,23 @@ static bool may_share_cpus(const member *self) {
     return self->task.threads > 1 && !json_array_size(self->team->options->cpus);
 }
 
-/* No system call may come between the warm-up and the timed part. It resets predictors that the
- * warm-up has trained, which made small pools up to a fifth dearer. */
+/* The warm-up has two halves, because a predictor that has seen the loop end only once can leave a
+ * small pool a third dearer. So can a system call just before the timed part. */
 static void time_own_part(member *self, uint64_t warm_up, uint64_t iterations) {
+    iterate(self, warm_up / 2);
+    warm_up -= warm_up / 2;
     long slept = times_slept();
-    team_barrier(self);
     double cpu_start = thread_cpu_seconds(), warm_up_start = seconds_now();
-    if (warm_up)
-        iterate(self, warm_up);
-    team_barrier(self);
-    uint64_t ops_before = self->task.ops;
-    long tick = last_tick();
-    double start = seconds_now();
+    iterate(self, warm_up);
     iterate(self, iterations);
-    double end = seconds_now();
-    self->start = start;
-    self->last = (timing){end - start, 0, self->task.ops - ops_before, last_tick() != tick};
+    double on_cpu = thread_cpu_seconds() - cpu_start;
 
     /* Time off the CPU is the contender's own if it went to sleep, or has too many threads. */
-    double on_cpu = thread_cpu_seconds() - cpu_start;
+    double lost = self->start + self->last.seconds - warm_up_start - on_cpu;
     double usual_warm_up = on_cpu * (double)warm_up / (double)(warm_up + iterations);
+    double lost_in_warm_up = fmax(0, self->start - warm_up_start - usual_warm_up);
     if (times_slept() == slept && !may_share_cpus(self))
-        self->last.lost =
-            fmax(0, end - warm_up_start - on_cpu - fmax(0, start - warm_up_start - usual_warm_up));
+        self->last.lost = fmax(0, lost - lost_in_warm_up);
 }
 
 timing member_timing(const member *self) {
@@ -123,6 +125,7 @@ timing team_iterate(member *self, uint64_t warm_up, uint64_t iterations) {
         whole.ops += each->last.ops;
         whole.has_tick |= each->last.has_tick;
     }
+    team_barrier(self); /* before any thread overwrites its timing */
     whole.seconds = last_end - first_start;
     /* This includes a late start, when a thread was kept from its CPU in the barrier. */
     whole.lost = may_share_cpus(self) ? 0 : whole.seconds - longest_on_cpu;
@@ -133,12 +136,21 @@ void team_verify(member *self) {
     self->team->options->workload->verify(self->state, &self->task);
 }
 
+static double time_iterations(member *self, uint64_t iterations) {
+    timing run = team_iterate(self, 0, iterations);
+    return run.seconds - run.lost;
+}
+
+/* A short run that seems long enough is repeated, in case an interrupt made it so. */
 double team_calibrate(member *self, double seconds) {
-    team_iterate(self, 0, 1); /* the first use of anything costs more */
+    const double beyond_doubt = 0.01;
+    time_iterations(self, 1); /* the first use of anything costs more */
     for (uint64_t iterations = 1;; iterations *= 2) {
-        timing run = team_iterate(self, 0, iterations);
-        if (run.seconds - run.lost >= seconds)
-            return (run.seconds - run.lost) / (double)iterations;
+        double taken = time_iterations(self, iterations);
+        if (taken >= seconds && taken < beyond_doubt)
+            taken = fmin(taken, time_iterations(self, iterations));
+        if (taken >= seconds)
+            return taken / (double)iterations;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "harness/sample/control.h"
 #include "harness/sample/counters.h"
 #include "harness/sample/pinning.h"
+#include "harness/sample/slices.h"
 #include "workloads/support/objects.h"
 
 #include <math.h>
@@ -21,8 +22,7 @@ typedef struct {
     double min_time, slice;
     counter_set counters;
     double counted_ops; /* the counters run through the warm-up too */
-    timing all, kept;
-    double usual_slice; /* the seconds of the latest undisturbed one */
+    slice_totals slices;
     struct thread_total {
         double ops, seconds;
         int cpu;
@@ -41,27 +41,6 @@ static slicing choose_slicing(const throughput *self, double iteration) {
     return (slicing){(uint64_t)slices, (uint64_t)ceil(in_all / slices)};
 }
 
-static void add_timing(timing *total, timing slice) {
-    total->seconds += slice.seconds - slice.lost;
-    total->ops += slice.ops;
-}
-
-/* A slice that the machine disturbed is left out, unless it is so long that it must also hold a
- * rare cost of the contender's own. While one of several threads is kept from its CPU, the others
- * wait or run unhindered, so such a slice never counts. */
-static bool is_kept(throughput *self, timing slice) {
-    const double longest_interrupt = 150e-6, long_slice = 1e-3;
-    bool lost_time = slice.lost > 0.02 * slice.seconds;
-    if (!lost_time && !slice.has_tick) {
-        self->usual_slice = slice.seconds;
-        return true;
-    }
-    if (lost_time && self->team->task.threads > 1)
-        return false;
-    return self->usual_slice > long_slice ||
-           slice.seconds - slice.lost > 1.5 * self->usual_slice + longest_interrupt;
-}
-
 static void time_slice(throughput *self, member *thread, uint64_t warm_up, uint64_t iterations) {
     bool leads = member_index(thread) == 0;
     if (leads)
@@ -71,9 +50,7 @@ static void time_slice(throughput *self, member *thread, uint64_t warm_up, uint6
         counters_pause(&self->counters);
         self->counted_ops +=
             (double)slice.ops * (double)(warm_up + iterations) / (double)iterations;
-        add_timing(&self->all, slice);
-        if (is_kept(self, slice))
-            add_timing(&self->kept, slice);
+        slices_add(&self->slices, slice);
     }
     self->threads[member_index(thread)].ops += (double)own.ops;
     self->threads[member_index(thread)].seconds += own.seconds - own.lost;
@@ -86,10 +63,11 @@ static double take_turns(member *thread, void *data) {
     if (leads)
         turns_begin(self->team->task.threads);
     turns_await();
-    double iteration = team_calibrate(thread, fmin(self->slice, self->min_time / WARM_UP_SHARE));
+    double iteration =
+        team_calibrate(thread, fmin(self->slice / 2, self->min_time / WARM_UP_SHARE));
     slicing plan = choose_slicing(self, iteration);
     if (leads)
-        self->usual_slice = iteration * (double)plan.iterations;
+        self->slices.usual = iteration * (double)plan.iterations;
     uint64_t random = self->team->layout;
     for (uint64_t done = 0; done < plan.slices; done++) {
         uint64_t warm_up = plan.iterations / WARM_UP_SHARE;
@@ -110,7 +88,7 @@ static double take_turns(member *thread, void *data) {
     if (leads)
         turns_end();
     team_sleep_until_all(thread);
-    return leads ? self->all.seconds : 0;
+    return leads ? self->slices.all.seconds : 0;
 }
 
 static void report_threads(const throughput *self, json_t *reply) {
@@ -128,17 +106,21 @@ static void report_threads(const throughput *self, json_t *reply) {
         json_object_set_new(reply, "thread_shares", json_string(shares->str + 1));
 }
 
-void measure_throughput(const team_options *team, const setup *measured, json_t *reply) {
+void measure_throughput(const team_options *team, const sample_request *request, json_t *reply) {
     unsigned threads = team->task.threads;
     g_autofree struct thread_total *totals = g_new0(struct thread_total, threads);
-    throughput self = {team, setup_number(measured, AXIS_MIN_TIME),
-                       setup_number(measured, AXIS_SLICE) * (threads > 1 ? THREADED_SLICE : 1),
-                       counters_open(), .threads = totals};
+    throughput self = {team,
+                       setup_number(&request->setup, AXIS_MIN_TIME) * request->stretch,
+                       setup_number(&request->setup, AXIS_SLICE) *
+                           (threads > 1 ? THREADED_SLICE : 1),
+                       counters_open(),
+                       .slices.is_threaded = threads > 1,
+                       .threads = totals};
     team_run(team, take_turns, &self);
     double counts[COUNTERS];
     counters_close(&self.counters, counts);
 
-    timing kept = self.kept.ops ? self.kept : self.all;
+    timing kept = slices_total(&self.slices);
     double ops = (double)kept.ops;
     if (!kept.ops || kept.seconds <= 0)
         child_fail("the workload did nothing that could be timed");
@@ -149,5 +131,7 @@ void measure_throughput(const team_options *team, const setup *measured, json_t 
     reply_set(reply, "control_ns", median(self.controls, self.control_count));
     for (int i = 0; i < COUNTERS; i++)
         reply_set(reply, counter_names[i], round(counts[i] * ops / self.counted_ops));
+    json_object_update_new(reply, json_pack("{si sf}", "stalls", self.slices.stalls, "stall_share",
+                                            self.slices.stall_seconds / kept.seconds));
     report_threads(&self, reply);
 }

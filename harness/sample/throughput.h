@@ -4,4 +4,4 @@
 #include "harness/sample/team.h"
 
 /* Adds its columns to the reply. */
-void measure_throughput(const team_options *team, const setup *measured, json_t *reply);
+void measure_throughput(const team_options *team, const sample_request *request, json_t *reply);

@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 
-LONG = ":slice=0.03:min-time=0.03"
+LONG = ":slice=0.05:min-time=0.05"
 
 
 def ratios(poolbench, pools, rounds, *words):
@@ -39,7 +39,8 @@ def main(build, rounds="21"):
     cases["fill, 100k"] = (["baseline", "flat"], "--workload", "fill", "--set", "size=100k")
     for name in "fill", "shared", "weak", "false-sharing":
         cases[f"{name}, 2 threads"] = (["baseline", "flat"], "--workload", name, "--threads", "2")
-    cases["fill, with a rare cost"] = (["array:rare=600", "array:rare=1500"], "--workload", "fill",
+    cases["fill, with a rare cost"] = (["array:rare=600", "array:rare=10000:stall=1000"],
+                                       "--workload", "fill",
                                        "--plugin", f"array={build}/tests/run/array.so")
     for name, (pools, *words) in cases.items():
         print(f"{name:26}", *(f"{who} {100 * ratio - 100:+5.1f}% " for who, ratio

@@ -5,7 +5,8 @@
  *   memory=N       ... N independent loads from all over a table
  *   table=BITS     which has 2^BITS words
  *   extra=N        for every N pools, it fills and drains one more
- *   rare=N         every Nth pop takes 100 microseconds longer
+ *   rare=N         every Nth pop takes longer
+ *   stall=US       by this many microseconds, or else 100
  *
  * -DPADDING moves its code and its thread-local variables.
  */
@@ -18,7 +19,7 @@ __asm__(".text\n.skip 1000");
 _Thread_local char unused[40] = {1};
 #endif
 
-static long latency, throughput, memory, extra, rare, table_bits = 1;
+static long latency, throughput, memory, extra, rare, stall_us = 100, table_bits = 1;
 static uint64_t *table;
 
 static _Thread_local struct {
@@ -85,7 +86,8 @@ static void stall(void) {
     clock_gettime(CLOCK_MONOTONIC, &start);
     do
         clock_gettime(CLOCK_MONOTONIC, &now);
-    while ((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec < 100000);
+    while ((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec <
+           1000 * stall_us);
 }
 
 static bool is_due(size_t *until, long period) {
@@ -114,8 +116,9 @@ static void thread_end(void) {
 
 static const char *configure(const char *setting, long value) {
     static const char *const names[] = {"latency", "throughput", "memory", "extra",
-                                        "rare",    "table",      "twin"};
-    long *values[] = {&latency, &throughput, &memory, &extra, &rare, &table_bits, &value};
+                                        "rare",    "stall",      "table",  "twin"};
+    long *values[] = {&latency, &throughput, &memory,     &extra,
+                      &rare,    &stall_us,   &table_bits, &value};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (strcmp(setting, names[i]) == 0) {
             *values[i] = value;
