@@ -34,23 +34,24 @@ __attribute__((no_sanitize_thread)) size_t arpool_retain_count(const void *objec
     return count - !!(refs & ARPOOL_REFS_QUEUED); /* a queued reference is already given up */
 }
 
-void object_free(arpool_object *object, size_t size) {
-    size_t in_front = object->isa & ISA_BIAS ? sizeof(arpool_bias) : 0;
-    arpool_bin_keep_or_free(arpool_cache_bin_for(in_front + size), (char *)object - in_front);
+static __attribute__((noinline)) void destroy_with_record(arpool_object *object,
+                                                          side_record *record) {
+    if (record->before_death)
+        record->before_death(record);
+    run_dealloc(object, record->cls);
+    side_record_unref(record, 1);
 }
 
 __attribute__((noinline)) void destroy_unusual(arpool_object *object) {
     ARPOOL_HAPPENS_AFTER(&object->refs); /* for every way that a biased count ends */
-    side_record *record = object->isa & ISA_SIDE_RECORD ? isa_target(object->isa) : NULL;
-    if (record && record->before_death)
-        record->before_death(record);
-    const arpool_class *cls = arpool_class_of(object);
-    size_t size = cls->size;
+    if (object->isa & ISA_SIDE_RECORD) {
+        destroy_with_record(object, isa_target(object->isa));
+        return;
+    }
+    const arpool_class *cls = isa_target(object->isa);
+    arpool_cache_bin *bin = arpool_cache_bin_for(sizeof(arpool_bias) + cls->size);
     run_dealloc(object, cls);
-    if (record)
-        side_record_unref(record, 1);
-    else
-        object_free(object, size);
+    arpool_bin_keep_or_free(bin, arpool_bias_of(object));
 }
 
 void arpool_destroy(arpool_object *object) {

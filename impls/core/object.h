@@ -49,9 +49,6 @@ ARPOOL_INLINE bool enter_unless_nested(uintptr_t *mark) {
 
 const char *object_class_name(const arpool_object *object);
 
-/* Frees or caches the block that an object of this size is in. */
-void object_free(arpool_object *object, size_t size);
-
 /* Not aligned_alloc: some builds of jemalloc lack it, and would be given glibc's blocks to free. */
 static inline void *memory_aligned(size_t alignment, size_t size) {
     void *memory;

@@ -22,6 +22,8 @@ void side_record_unref(side_record *record, int64_t refcount) {
     if (__atomic_sub_fetch(&record->refcount, refcount, __ATOMIC_ACQ_REL) != 0)
         return;
     ARPOOL_HAPPENS_AFTER(&record->refcount);
-    object_free(record->object, record->size);
+    size_t in_front = record->object->isa & ISA_BIAS ? sizeof(arpool_bias) : 0;
+    arpool_bin_keep_or_free(arpool_cache_bin_for(in_front + record->size),
+                            (char *)record->object - in_front);
     free(record);
 }

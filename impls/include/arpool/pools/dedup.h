@@ -50,8 +50,8 @@ static inline uintptr_t arpool_page_take(arpool_page *page) {
 
 /* A return value that was not claimed at once becomes an entry like any other. */
 ARPOOL_INLINE void arpool_dedup_coalesce_unclaimed(arpool_page *page) {
-    if (page && !arpool_page_is_empty(arpool_page_checked(page)) &&
-        ARPOOL_UNLIKELY(page->next[-1] & ARPOOL_PAGED_OFFERED))
+    if (page && ARPOOL_UNLIKELY(arpool_page_checked(page)->next[-1] & ARPOOL_PAGED_OFFERED) &&
+        !arpool_page_is_empty(page))
         arpool_page_put(page, arpool_page_take(page) - ARPOOL_PAGED_OFFERED);
 }
 
