@@ -5,8 +5,6 @@
 #include "harness/support/message.h"
 #include "harness/support/values.h"
 
-enum { SLOWEST_ITERATION = 10 }; /* in multiples of min-time */
-
 static void scenario_free(void *data) {
     planned_scenario *self = data;
     json_decref(self->params);
@@ -42,11 +40,11 @@ static const char *pool_skip_reason(const planned_scenario *where, const planned
     if (pool->max_depth && where->demand.depth + 1 > pool->max_depth) /* with the outer pool */
         return "it cannot nest pools this deep";
     /* Unlike a workload, a trace has no smaller size at which a slow pool can be seen. */
-    if (allow_slow || !pool->typical_ns ||
-        iteration_seconds(where, who) <=
-            (where->trace ? 0.2 : 0) + SLOWEST_ITERATION * setup_number(&who->setup, AXIS_MIN_TIME))
+    double longest =
+        MAX(0.075, 10 * setup_number(&who->setup, AXIS_MIN_TIME)) + (where->trace ? 0.2 : 0);
+    if (allow_slow || !pool->typical_ns || iteration_seconds(where, who) <= longest)
         return NULL;
-    return "too slow: one iteration would take over 10 times --min-time";
+    return "too slow: one iteration would take over 75 ms, and over 10 times --min-time";
 }
 
 static const char *binding_skip_reason(const planned_scenario *where,

@@ -64,6 +64,8 @@ static json_t *count_under(const char *const *wrapper, const planned_scenario *w
     return job_finish(&process, VALGRIND_SLOWDOWN * sample_timeout(where, who), failure);
 }
 
+/* Callgrind writes a file as the count starts, one as it ends, and one at exit. Only the second is
+ * of use. Its option to zero the count in place of the first would zero only one thread's. */
 static double count_with_valgrind(const planned_scenario *where, const planned_contender *who,
                                   char **failure) {
     GError *error = NULL;
@@ -77,20 +79,23 @@ static double count_with_valgrind(const planned_scenario *where, const planned_c
                               "--vgdb=no",
                               "--max-threads=5000",
                               option,
-                              "--zero-before=poolbench_count_starts",
+                              "--dump-before=poolbench_count_starts",
                               "--dump-before=poolbench_count_ends",
                               NULL};
     json_auto_t *reply = count_under(valgrind, where, who, failure);
-    g_autofree char *at_exit = strchr(option, '=') ? g_strdup(strchr(option, '=') + 1) : NULL,
-                    *dump = g_strconcat(at_exit, ".1", NULL);
-    const char *summary =
-        g_file_get_contents(dump, &text, NULL, NULL) ? strstr(text, "\nsummary: ") : NULL;
-    g_remove(dump);
-    g_remove(at_exit);
+    for (const char *const *name = (const char *[]){"count", "count.1", "count.2", NULL}; *name;
+         name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        if (!name[1])
+            g_file_get_contents(path, &text, NULL, NULL);
+        g_remove(path);
+    }
     g_remove(folder);
-    if (reply && !summary)
-        *failure = g_strdup("failed: Valgrind left no count of instructions");
-    return *failure ? 0 : g_ascii_strtod(strchr(summary, ' '), NULL) / member_number(reply, "ops");
+    const char *total = strstr(text ?: "", "\ntotals: ");
+    if (reply && total)
+        return g_ascii_strtod(strchr(total, ' '), NULL) / member_number(reply, "ops");
+    *failure = *failure ?: g_strdup("failed: Valgrind left no count of instructions");
+    return 0;
 }
 
 double count_instructions(const planned_scenario *where, const planned_contender *who,
@@ -98,5 +103,9 @@ double count_instructions(const planned_scenario *where, const planned_contender
     json_auto_t *reply = count_under(NULL, where, who, failure);
     if (!reply || json_object_get(reply, "instructions"))
         return reply ? member_number(reply, "instructions") / member_number(reply, "ops") : 0;
+    g_autofree char *valgrind = g_find_program_in_path("valgrind");
+    if (!valgrind)
+        refuse(
+            "this CPU gives no count of instructions, and Valgrind, which would, is not installed");
     return count_with_valgrind(where, who, failure);
 }

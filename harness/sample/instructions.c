@@ -5,7 +5,7 @@
 
 static counter_set counters;
 
-/* Valgrind is told these names, and resets or writes its count as each is entered. */
+/* Valgrind is told these names, and writes its count as each is entered. */
 __attribute__((noinline)) void poolbench_count_starts(void) {
     counters_resume(&counters);
 }

@@ -15,18 +15,19 @@ static void add_timing(timing *total, timing slice) {
  * rare cost of the contender's own. While one of several threads is kept from its CPU, the others
  * wait or run unhindered, so such a slice never counts. */
 static bool is_kept(slice_totals *self, timing slice) {
-    bool lost_time = slice.lost > 0.02 * slice.seconds;
-    if (!lost_time && !slice.has_tick) {
+    if (!slice.lost && !slice.has_tick) {
         self->usual = slice.seconds;
         return true;
     }
-    if (lost_time && self->is_threaded)
+    if (slice.lost && self->is_threaded)
         return false;
     return self->usual > LONG_SLICE ||
            slice.seconds - slice.lost > 1.5 * self->usual + LONGEST_INTERRUPT;
 }
 
 void slices_add(slice_totals *self, timing slice) {
+    if (slice.lost < 0.02 * slice.seconds) /* threads never start at quite the same time */
+        slice.lost = 0;
     add_timing(&self->all, slice);
     if (!is_kept(self, slice))
         return;

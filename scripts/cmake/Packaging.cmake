@@ -31,5 +31,5 @@ if(ARPOOL_HARNESS)
   # Used at run time without being linked, so dpkg-shlibdeps cannot see them.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libjemalloc2, python3-matplotlib")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, libc6-dev, libck-dev, libuv1-dev, pkg-config")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, libc6-dev, libck-dev, libuv1-dev, pkg-config, valgrind")
 include(CPack)

@@ -28,6 +28,7 @@ enum {
     FAULT_CHATTER,
     FAULT_FORK,
     FAULT_PUT_OFF, /* leaves the work of inner pops to the outermost */
+    FAULT_DAEMON,  /* forks a process that leaves the group, and hangs */
 };
 
 static long wait_ns, work, pause_ns, fault;
@@ -131,6 +132,14 @@ static const char *configure(const char *setting, long value) {
 }
 
 static void process_start(void) {
+    if (fault == FAULT_DAEMON) {
+        if (fork() == 0 && setsid() > 0 && fork() == 0) {
+            FILE *note = fopen("daemon.pid", "w");
+            fprintf(note, "%d\n", getpid());
+            fclose(note);
+        }
+        sleep(60);
+    }
     if (fault == FAULT_FORK && fork() == 0) {
         sleep(60);
         _exit(0);

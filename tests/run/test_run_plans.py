@@ -26,6 +26,16 @@ class Placement(RunTest):
         self.assertEqual([len(cpus) for cpus in sweep], [1, 2, 4, 6])
         self.assertEqual(sorted(sweep[-1]), [0, 2, 4, 6, 8, 10])
 
+    def test_a_hybrid_cpu_gives_its_fastest_cores(self):
+        def planned(*words):
+            return self.plan(*ONE, *words, env={
+                **os.environ, "HWLOC_XMLFILE": str(SOURCE / "tests/run/hybrid.xml")})
+        for pin in "spread", "compact":
+            self.assertEqual(re.findall(r"on CPUs (.*)", planned("--threads=sweep", "--pin", pin)),
+                             ["2", "2 3"])
+        for words in ("--threads", 3), ("--pin", "none"), ("--pin", "1,2", "--threads", 2):
+            self.assertIn("different kinds", planned(*words))
+
     def test_a_synthetic_machine_is_never_measured(self):
         for topology, cause in (("pu:4", "--dry-run"), ("nonsense", "malformed")):
             done = self.poolbench("run", *ONE, status=2,
@@ -63,6 +73,9 @@ class BadInput(RunTest):
             "--rounds 0": "--rounds",
             "--min-time nan": "--min-time",
             "--min-time 1 --timeout 0.5": "--timeout",
+            "--precision 0": "--precision",
+            "--time-limit soon": "--time-limit",
+            "--slice 0": "--slice",
             "--seed x": "--seed",
             "--shard 3/2": "--shard",
             "--shard 1": "I/N",

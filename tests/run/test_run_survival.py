@@ -1,9 +1,12 @@
 """Results outlive interruptions, and runs can be split."""
 import os
 import pathlib
+import pty
+import re
 import resource
 import signal
 import subprocess
+import termios
 import time
 
 from driver import POOLBENCH, parse_csv
@@ -34,6 +37,11 @@ class Survival(RunTest):
         return self.enterContext(subprocess.Popen(
             [POOLBENCH, *words], cwd=self.folder, stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL))
+
+    def sample_of(self, run):
+        children = pathlib.Path(f"/proc/{run.pid}/task/{run.pid}/children")
+        return wait_until(lambda: [pid for pid in children.read_text().split()
+                                   if "take-sample" in command_line(pid)])[0]
 
     def assert_resumes(self, *words):
         out = self.folder / "out.csv"
@@ -69,11 +77,42 @@ class Survival(RunTest):
 
     def test_no_sample_outlives_a_kill(self):
         run = self.start("run", *DIAL, "--impl", "dial:fault=2", "--workload", "fill")
-        children = pathlib.Path(f"/proc/{run.pid}/task/{run.pid}/children")
-        [sample] = wait_until(lambda: [pid for pid in children.read_text().split()
-                                       if "take-sample" in command_line(pid)])
+        sample = self.sample_of(run)
         run.kill()
         self.assertTrue(wait_until(lambda: not command_line(sample)))
+
+    def test_ctrl_c_leaves_no_descendant(self):
+        run = self.start("run", *DIAL, "--impl", "dial:fault=9", "--workload", "fill")
+        note = self.folder / "daemon.pid"
+        daemon = int(wait_until(lambda: note.exists() and note.read_text()))
+        run.send_signal(signal.SIGINT)
+        run.wait()
+        self.assertEqual(command_line(daemon), "")
+
+    def test_time_spent_suspended_is_no_hang(self):
+        run = self.start("run", "--impl", "flat", "--binding", "call", "--workload", "fill",
+                         "--rounds", "1", "--min-time", "0.4", "--timeout", "4", "--out", "out.csv")
+        both = run.pid, int(self.sample_of(run))
+        for how, pause in (signal.SIGSTOP, 4.5), (signal.SIGCONT, 0):
+            for pid in both:
+                os.kill(pid, how)
+            time.sleep(pause)
+        self.assertEqual(run.wait(), 0)
+
+    def test_samples_that_do_not_fit_together_run_apart(self):
+        run = self.start("run", "--impl", "flat,baseline", "--binding", "call", "--workload",
+                         "fill", "--rounds", "1", "--min-time", "0.3", "--out", "out.csv")
+        os.kill(int(self.sample_of(run)), signal.SIGKILL)  # as the kernel would
+        self.assertEqual(run.wait(), 0)
+        self.assertEqual([row["status"] for row in self.rows()], ["ok", "ok"])
+
+    def test_progress_fits_the_terminal(self):
+        reader, terminal = pty.openpty()
+        termios.tcsetwinsize(terminal, (24, 30))
+        subprocess.run([POOLBENCH, *WORDS], cwd=self.folder, stdout=subprocess.DEVNULL,
+                       stderr=terminal, check=True)
+        lines = re.findall(r" *\d+%[^\r]*", os.read(reader, 1 << 16).decode())
+        self.assertEqual(max(map(len, lines)), 29)
 
     def test_closed_streams_leave_the_results_clean(self):
         for closed in ([2], [0, 2]):
