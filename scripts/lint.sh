@@ -28,9 +28,11 @@ on_gnustep=tests/trace/subject/on_gnustep.m
 flags=(-Wall -Wextra -I. -Iimpls/include -D_GNU_SOURCE -fblocks '-DBLOCK_HEADER="arpool/block.h"'
     -fobjc-runtime=gnustep-1.9 '-DPOOLBENCH_VERSION=""')
 
-# The workloads are checked through the bindings, which include them all.
+# The workloads are checked through the bindings, and these peers through the direct contenders.
+included=(impls/pools/peers/{apr,gnustep,talloc}.c)
 {
-    tracked '*.c' '*.cc' '*.cpp' ':(exclude,glob)workloads/*.c' "${by_hand[@]/#/:!}"
+    tracked '*.c' '*.cc' '*.cpp' ':(exclude,glob)workloads/*.c' "${by_hand[@]/#/:!}" \
+        "${included[@]/#/:!}"
     printf '%s\0' "$build/workloads/binding.c"
 } | tidy -p "$build"
 tracked "${by_hand[@]/%/*.c}" "${by_hand[@]/%/*.cpp}" | tidy -- "${flags[@]}"

@@ -58,13 +58,14 @@ static sample *take_medians(const GPtrArray *samples) {
     if (samples->len == 0)
         return NULL;
     sample *medians = g_malloc0(sizeof *medians + metric_count * sizeof(double));
-    g_autofree double *values = g_new(double, samples->len);
+    double *values = g_new(double, samples->len);
     for (metric which = 0; which < metric_count; which++) {
         size_t count = 0;
         for (guint i = 0; i < samples->len && !(metrics[which].flags & METRIC_NO_MEDIAN); i++)
             count += isfinite(values[count] = ((sample *)samples->pdata[i])->metrics[which]) != 0;
         medians->metrics[which] = median(values, count);
     }
+    g_free(values);
     /* Medians of shares would not add up, so these are those of the round nearest the median. */
     double nearest = INFINITY;
     for (guint i = 0; i < samples->len; i++) {

@@ -17,8 +17,8 @@ enum {
 typedef struct {
     const char *name; /* of its column */
     unsigned flags;
-    const char *table, *heading; /* where `compare` shows it; optional */
     metric_unit unit;
+    const char *table, *heading; /* where `compare` shows it; optional */
 } metric_info;
 
 typedef int metric;

@@ -54,7 +54,7 @@ static void append_place(GString *places, const omission *each) {
 GStrv omissions_describe(const GArray *list, bool (*is_shown)(const omission *, const void *),
                          const void *data) {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    g_autofree bool *described = g_new0(bool, list->len);
+    bool *described = g_new0(bool, list->len);
     for (guint i = 0; i < list->len; i++) {
         if (described[i])
             continue;
@@ -74,5 +74,6 @@ GStrv omissions_describe(const GArray *list, bool (*is_shown)(const omission *, 
                             binding ? "/" : "", binding ?: "", places->str, first->reason);
         g_strv_builder_add(lines, line);
     }
+    g_free(described);
     return g_strv_builder_end(lines);
 }

@@ -167,11 +167,12 @@ void plan_add_section(plan *plan, const suite *suite, const section *section) {
         refuse("%s takes the plan past %d scenarios; give it fewer values", section->workload->name,
                MAX_SCENARIOS);
 
-    g_autoptr(GPtrArray) pools = self.pools = choose_pools(&self);
+    self.pools = choose_pools(&self);
     for (guint i = 0; i < traces->len; i++) {
         self.scenario.trace = traces->pdata[i];
         try_params(&self, 0);
     }
+    g_ptr_array_unref(self.pools);
     for (axis each = 0; each < AXIS_COUNT; each++)
         g_ptr_array_unref(self.axis_values[each]);
 }

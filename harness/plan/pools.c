@@ -197,8 +197,8 @@ static void choose_from(selection *self, const build *from, const char *wanted) 
     g_autofree char *folded = g_ascii_strdown(wanted, -1);
     g_auto(GStrv) parts = g_strsplit(folded, ":", -1);
     const pool_info *plugin = *parts ? find(self->catalog->plugins, parts[0]) : NULL;
-    pool_info pool = {.build = plugin ? plugin->build : from,
-                      .plugin_digest = plugin ? plugin->plugin_digest : NULL};
+    from = plugin ? self->catalog->builds->pdata[0] : from;
+    pool_info pool = {.build = from, .plugin_digest = plugin ? plugin->plugin_digest : NULL};
     g_autofree char *base =
         g_strconcat(plugin ? plugin->name : parts[0], strchr(folded, ':'), NULL);
     g_autofree char *name = g_strjoin("@", base, pool.build->label, NULL);
@@ -227,12 +227,11 @@ static void choose_item(selection *self, const char *item) {
     const GPtrArray *builds = self->catalog->builds;
     const char *at = strrchr(item, '@');
     g_autofree char *name = g_strndup(item, at ? (size_t)(at - item) : 0);
+    const build *labelled = find_build(self->catalog, at ? at + 1 : item);
     if (find(self->catalog->plugins, item))
         choose_pool(self, find(self->catalog->plugins, item));
-    else if (find_build(self->catalog, item))
-        choose_list(self, find_build(self->catalog, item), DEFAULT_POOLS);
-    else if (at && find_build(self->catalog, at + 1))
-        choose_list(self, find_build(self->catalog, at + 1), name);
+    else if (labelled)
+        choose_list(self, labelled, at ? name : DEFAULT_POOLS);
     else
         for (guint i = builds->len > 2; i < builds->len; i++)
             choose_list(self, builds->pdata[i], item);

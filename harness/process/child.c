@@ -89,7 +89,7 @@ child child_start(const child_options *options) {
 
 child *child_wait(child *const *children, size_t count, double *seconds) {
     const double longest_step = 0.1;
-    g_autofree struct pollfd *watched = g_new(struct pollfd, count);
+    struct pollfd watched[count];
     for (size_t i = 0; i < count; i++)
         watched[i] = (struct pollfd){children[i]->process_file, POLLIN, 0};
     do {

@@ -68,7 +68,7 @@ void turns_sit(unsigned seat) {
 /* True for one of the samples. */
 static bool wait_for_everyone(void) {
     mine->waiting += mine->threads;
-    bool chosen = pthread_barrier_wait(&table->everyone) == PTHREAD_BARRIER_SERIAL_THREAD;
+    bool chosen = pthread_barrier_wait(&table->everyone) != 0;
     mine->waiting -= mine->threads;
     return chosen;
 }

@@ -43,7 +43,7 @@ static GPtrArray *plugins_in(const plan *plan) {
 bool admit_plugins(plan *plan) {
     g_autoptr(GPtrArray) plugins = plugins_in(plan);
     bool all_admitted = true;
-    g_autofree child *checks = g_new(child, plugins->len);
+    child *checks = g_new(child, plugins->len);
     for (guint i = 0, started = 0; i < plugins->len; i++) {
         for (; started < MIN(plugins->len, i + g_get_num_processors()); started++)
             checks[started] = start_check(plugins->pdata[started], CHECK_DEFAULT_SEED, true);
@@ -58,5 +58,6 @@ bool admit_plugins(plan *plan) {
         plan_drop_pool(plan, pool, reason);
         all_admitted = false;
     }
+    g_free(checks);
     return all_admitted;
 }

@@ -12,7 +12,8 @@
 child sample_job_start(const planned_scenario *where, const planned_contender *who,
                        sample_request request, const job *extras) {
     const pool_info *pool = who->pool;
-    json_auto_t *cpus = request.cpus = placement_require(&who->setup);
+    json_auto_t *cpus = placement_require(&who->setup);
+    request.cpus = cpus;
     request.setup = who->setup;
     request.params = where->params;
     request.trace_path = where->trace ? where->trace->path : NULL;

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Rounds of a pool that is this many times slower are dear, and its last digits interest nobody. */
+#define FAR_APART 100
+
 /* A scenario with nothing to compare uses its time, since it may be compared with another run. */
 static bool is_unsure(const scenario *self, double precision) {
     bool any_timed = false, any_compared = false;
@@ -12,7 +15,8 @@ static bool is_unsure(const scenario *self, double precision) {
         any_timed |= each->samples->len > 0;
         if (!each->pairs || each->baseline == each)
             continue;
-        if (!(100 * log(each->speedup.high / each->speedup.low) / 2 <= precision))
+        if (fabs(log(each->speedup.value)) < log(FAR_APART) &&
+            !(100 * log(each->speedup.high / each->speedup.low) / 2 <= precision))
             return true;
         any_compared = true;
     }

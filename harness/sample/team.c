@@ -17,7 +17,7 @@ typedef struct {
     void *data, *shared;
     member **members;
     pthread_barrier_t sleepers;
-    _Alignas(128) atomic_ulong arrivals;
+    atomic_ulong arrivals;
 } team;
 
 struct member {
@@ -47,7 +47,7 @@ void team_barrier(member *self) {
         return;
     }
     bool is_pinned = json_array_size(all->options->cpus);
-    unsigned threads = self->task.threads;
+    unsigned threads = MAX(self->task.threads, 1);
     unsigned long last = (atomic_fetch_add(&all->arrivals, 1) / threads + 1) * threads;
     while (atomic_load(&all->arrivals) < last)
         is_pinned ? ck_pr_stall() : (void)sched_yield();

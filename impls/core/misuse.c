@@ -9,8 +9,7 @@ void bad_token(const void *token, token_fault fault) {
         [TOKEN_POPPED] = "was already popped, itself or with a pool around it",
         [TOKEN_FOREIGN] = "belongs to another thread; pop a pool on the thread that pushed it",
         [TOKEN_INVENTED] = "is invalid: it was invented, for no push returned it",
-        [TOKEN_UNKNOWN] = "is in none of this thread's pages: it belongs to another thread, was "
-                          "already popped, or was invented",
+        [TOKEN_UNKNOWN] = "belongs to another thread, was already popped, or was invented",
     };
     arpool_fatal("bad pop: token %p %s", token, causes[fault]);
 }

@@ -173,7 +173,7 @@ static bool is_open(void) {
 }
 
 static void walk(arpool_walker *walker) {
-    for (size_t i = mine()->length; i-- > HAS(walk_skips_one);)
+    for (size_t i = mine()->length; i-- > (size_t)HAS(walk_skips_one);)
         walker->visit(walker,
                       &(pool_entry){ENTRY_OBJECT, .value = mine()->entries[i], .releases = 1});
 }

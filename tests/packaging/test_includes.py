@@ -15,7 +15,7 @@ def folder_graph():
         folder = path.parent.relative_to(SOURCE)
         for name in re.findall(r'^#include "(.*/.*)"', path.read_text(), re.MULTILINE):
             included = pathlib.Path(name if (SOURCE / name).exists() else f"impls/{name}").parent
-            # A folder's own subfolders are part of it, except that each of the harness's is a stage.
+            # Subfolders of the workloads count as one, and so do those of a stage.
             ends = ["/".join(each.parts[:1 if each.parts[0] == "workloads" else 2])
                     for each in (folder, included)]
             graph.setdefault(ends[0], set()).update({ends[1]} - {ends[0]})

@@ -1,4 +1,4 @@
-"""Whether taking turns changes what is measured: each cost in slices, over the same in one long run.
+"""Whether taking turns changes what is measured: each cost in slices, over that in one long run.
 
     python3 tests/run/bench_slices.py BUILD_FOLDER [ROUNDS]
 

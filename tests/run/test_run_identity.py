@@ -42,8 +42,8 @@ class Identity(RunTest):
         rows = self.measure("--build", "old=other", "--impl", "flat", *SMALL)
         self.assertEqual({row["impl"] for row in rows}, {"flat", "flat@old"})
         self.assertEqual(len({row["build"] for row in rows}), 2)
-        self.assertEqual({(row["baseline"], row["pairs"]) for row in self.compared("--baseline=old")},
-                         {("flat@old", "1")})
+        table = self.compared("--baseline=old")
+        self.assertEqual({(row["baseline"], row["pairs"]) for row in table}, {("flat@old", "1")})
         self.assert_refused("cannot run", "run", "--build", "old=nowhere")
 
     def test_a_replaced_plugin_stops_the_run(self):

@@ -1,4 +1,4 @@
-#include "impls/pools/peers/apr.c" // NOLINT(bugprone-suspicious-include): for its thread's state
+#include "impls/pools/peers/apr.c" /* for its thread's state */
 
 #include "workloads/direct/direct.h"
 

@@ -1,4 +1,4 @@
-#include "impls/pools/peers/gnustep.c" // NOLINT(bugprone-suspicious-include): for its helpers
+#include "impls/pools/peers/gnustep.c" /* for its helpers */
 
 #include "workloads/direct/direct.h"
 

@@ -1,4 +1,4 @@
-#include "impls/pools/peers/talloc.c" // NOLINT(bugprone-suspicious-include): for its thread's state
+#include "impls/pools/peers/talloc.c" /* for its thread's state */
 
 #include "workloads/direct/direct.h"
 

@@ -14,8 +14,7 @@
 #define ARPOOL_REFS_LAST_PLAIN 0
 #define ARPOOL_REFS_ATOMIC (UINT64_C(1) << 63)
 #define ARPOOL_REFS_BIASED (UINT64_C(1) << 62)
-#define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* in its owner's remote list, or on the way there  \
-                                                */
+#define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* on its owner's remote list, or on the way */
 #define ARPOOL_REFS_DYING (UINT64_C(1) << 60)
 #define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise the count at any time */
 #define ARPOOL_REFS_COUNT ((UINT64_C(1) << 58) - 1)

@@ -66,7 +66,7 @@ static inline void *arpool_impl_push(void) {
 /* Without a debug mode, the page under the hot one is full. */
 ARPOOL_INLINE arpool_page *arpool_paged_leave_empty_page(arpool_paged *self) {
     arpool_page *parent = self->hot->parent;
-    if (!ARPOOL_STEPS_DOWN_INLINE || ARPOOL_UNLIKELY(!parent || !self->limit))
+    if (ARPOOL_UNLIKELY(!parent || !self->limit) || !ARPOOL_STEPS_DOWN_INLINE)
         return arpool_paged_step_down(self);
     self->hot = arpool_page_checked(parent);
     self->limit = parent->next;
