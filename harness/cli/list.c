@@ -16,6 +16,11 @@ static void list_pools(char **plugins) {
         printf("  %-14s %-12s %s\n", pool->name,
                json_object_size(pool->inline_workloads) ? "inline,call" : "call", pool->summary);
     }
+    g_autofree char *folder = module_path("direct");
+    g_auto(GStrv) names = names_in_folder(folder, ".so");
+    g_autofree char *joined = g_strjoinv(", ", names);
+    printf("\nDirect contenders (--impl), each with its own version of a workload or two\n  %s\n",
+           joined);
 }
 
 static void list_workloads(void) {

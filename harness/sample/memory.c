@@ -135,7 +135,7 @@ void observe_memory(team_options team, json_t *reply) {
     pass_run(&team, (pass_options){.iterations = 1});
     current = NULL;
 
-    reply_set(reply, "pool_peak_entries", (double)overall.entries);
+    reply_set(reply, "pool_peak_entries", pool.releases_at_once ? 0 : (double)overall.entries);
     if (pool.bytes_held) {
         reply_set(reply, "pool_peak_bytes", (double)overall.pool_bytes);
         reply_set(reply, "pool_kept_bytes", (double)overall.kept_bytes);

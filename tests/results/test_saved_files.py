@@ -75,6 +75,15 @@ class SavedFiles(CommandTest):
         self.assertEqual([flat[name] for name in ("host", "pause_p99_ns", "cycles_per_op")],
                          ["zürich", "2000", "12"])
 
+    def test_version_2_has_the_right_values(self):
+        table = parse_csv(self.compare(STORED.with_name("version-2.csv")))
+        self.assertEqual([(row["impl"], row["counting"], row["speedup"][:5], row["pairs"])
+                          for row in table],
+                         [("baseline", "plain", "1", "7"),
+                          ("flat:counting=biased", "biased", "0.773", "7"),
+                          ("none", "plain", "1.541", "7")])
+        self.assertEqual(table[2]["reason"], "the floor, not a pool")
+
     def test_every_form_reads_the_same(self):
         expected = self.compare(STORED)
         for name, content in FORMS.items():

@@ -101,6 +101,10 @@ class Figures(RunTest):
                              "--measure", "memory")
         self.assertEqual(int(row["pool_peak_bytes"]), 8 * os.sysconf("SC_PAGESIZE"))
 
+    def test_the_floor_holds_no_entries(self):
+        rows = self.measure("--impl", "none", "--workload", "fill", "--measure", "memory")
+        self.assertEqual({row["pool_peak_entries"] for row in rows}, {"0"})
+
     def test_every_shipped_pool_has_both_bindings(self):
         rows = self.measure("--impl", "all", "--workload", "push-pop")
         pools = {row["impl"] for row in rows}

@@ -34,7 +34,7 @@ static void the_owner_alone_destroys_at_once(void **state) {
     assert_int_equal(deaths, 1);
 }
 
-static void a_guest_that_counted_its_own_reference_destroys_at_once(void **state) {
+static void another_thread_that_counted_its_own_reference_destroys_at_once(void **state) {
     test_object *object = on_new_thread(retain_it, biased());
     assert_int_equal(arpool_retain_count(object), 2);
     arpool_release(object);
@@ -189,14 +189,14 @@ static void release_in_child(void *object) {
     REQUIRE(deaths == 1);
 }
 
-static void *fork_as_guest(void *object) {
+static void *fork_as_other_thread(void *object) {
     REQUIRE(signal_in_child(release_in_child, object) == 0);
     return NULL;
 }
 
 static void an_owner_that_a_fork_left_out_counts_as_ended(void **state) {
     test_object *object = biased();
-    on_new_thread(fork_as_guest, object);
+    on_new_thread(fork_as_other_thread, object);
     arpool_release(object);
     assert_int_equal(deaths, 1);
 }
@@ -215,7 +215,8 @@ static void a_run_longer_than_the_count_stops_the_program(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(the_owner_alone_destroys_at_once, reset),
-        cmocka_unit_test_setup(a_guest_that_counted_its_own_reference_destroys_at_once, reset),
+        cmocka_unit_test_setup(another_thread_that_counted_its_own_reference_destroys_at_once,
+                               reset),
         cmocka_unit_test_setup(a_reference_that_the_owner_counted_waits_for_it, reset),
         cmocka_unit_test_setup(a_disowned_object_dies_at_once_anywhere, reset),
         cmocka_unit_test_setup(the_count_is_exact_at_every_stage, reset),
