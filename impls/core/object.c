@@ -1,4 +1,4 @@
-#include "core/destroy.h"
+#include "core/object.h"
 
 const arpool_class *arpool_class_of(const void *object) {
     if (!arpool_is_object(object))
@@ -38,11 +38,11 @@ static __attribute__((noinline)) void destroy_with_record(arpool_object *object,
                                                           side_record *record) {
     if (record->before_death)
         record->before_death(record);
-    run_dealloc(object, record->cls);
+    arpool_run_dealloc(object, record->cls);
     side_record_unref(record, 1);
 }
 
-__attribute__((noinline)) void destroy_unusual(arpool_object *object) {
+__attribute__((noinline)) void arpool_destroy_flagged(arpool_object *object) {
     ARPOOL_HAPPENS_AFTER(&object->refs); /* for every way that a biased count ends */
     if (object->isa & ISA_SIDE_RECORD) {
         destroy_with_record(object, isa_target(object->isa));
@@ -50,10 +50,10 @@ __attribute__((noinline)) void destroy_unusual(arpool_object *object) {
     }
     const arpool_class *cls = isa_target(object->isa);
     arpool_cache_bin *bin = arpool_cache_bin_for(sizeof(arpool_bias) + cls->size);
-    run_dealloc(object, cls);
+    arpool_run_dealloc(object, cls);
     arpool_bin_keep_or_free(bin, arpool_bias_of(object));
 }
 
 void arpool_destroy(arpool_object *object) {
-    object_destroy(object);
+    arpool_destroy_inline(object);
 }

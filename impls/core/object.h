@@ -3,11 +3,10 @@
 
 #include <arpool/object.h>
 
-/* The low bits of an object's isa. Either one takes it off the fast way to die. */
+/* The low bits of an object's isa. */
 enum {
     ISA_SIDE_RECORD = 1,        /* isa points at a side record, and that at the class */
     ISA_BIAS = ARPOOL_ISA_BIAS, /* an arpool_bias is in front of the object */
-    ISA_FLAGS = 3,
 };
 
 /* What few objects need, made on demand so that the rest pay nothing. It keeps the object's
@@ -30,7 +29,7 @@ static inline uintptr_t object_isa(const arpool_object *object) {
 }
 
 static inline void *isa_target(uintptr_t isa) {
-    return (void *)(isa & ~(uintptr_t)ISA_FLAGS);
+    return (void *)(isa & ~(uintptr_t)ARPOOL_ISA_FLAGS);
 }
 
 static inline bool object_is_dying(const arpool_object *object) {

@@ -77,6 +77,29 @@ ARPOOL_CALLBACK void *arpool_new(const arpool_class *cls) {
 #define arpool_new_counted(...) arpool_new_inline(__VA_ARGS__)
 #define arpool_new(...) arpool_new_inline(__VA_ARGS__, ARPOOL_ATOMIC)
 
+ARPOOL_INLINE void arpool_run_dealloc(arpool_object *object, const arpool_class *cls) {
+    /* Atomic only because a weak load may be reading the count, to find it zero. */
+    __atomic_store_n(&object->refs, ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING, __ATOMIC_RELAXED);
+    if (!cls->dealloc)
+        return;
+    long long gate = arpool_thread.gate;
+    arpool_thread.gate = ARPOOL_GATE_IN_DEALLOC;
+    cls->dealloc(object);
+    arpool_thread.gate = gate;
+}
+
+/* arpool_destroy without the call, for a pool's drain. */
+ARPOOL_INLINE void arpool_destroy_inline(arpool_object *object) {
+    if (ARPOOL_UNLIKELY(object->isa & ARPOOL_ISA_FLAGS)) {
+        arpool_destroy_flagged(object);
+        return;
+    }
+    const arpool_class *cls = (const arpool_class *)object->isa;
+    arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
+    arpool_run_dealloc(object, cls);
+    arpool_bin_keep_or_free(bin, object);
+}
+
 ARPOOL_INLINE void *arpool_retain_inline(void *object) {
     if (ARPOOL_LIKELY(arpool_is_object(object)))
         arpool_count_raise((arpool_object *)object, 1);

@@ -1,5 +1,4 @@
 /* The whole of flat's drain: every kind of count and entry, and the deallocs that come of them. */
-#include "core/destroy.h"
 #include "pools/flat/chunk.h"
 
 /* Drops the object under the cursor, and moves the cursor past it. True if it must be destroyed.
@@ -58,7 +57,7 @@ ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
             if (!drop_newest(&cursor, (arpool_object *)slot))
                 continue;
             self->cursor = cursor;
-            object_destroy((arpool_object *)slot);
+            arpool_destroy_inline((arpool_object *)slot);
             cursor = self->cursor;
         }
         if (ARPOOL_LIKELY((slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_BOUNDARY))

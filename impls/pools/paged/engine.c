@@ -35,6 +35,8 @@ arpool_page *arpool_paged_step_down(arpool_paged *self) {
 
 static uintptr_t *add(arpool_paged *self, uintptr_t word) {
     arpool_page *page = self->hot;
+    if (page && self->policy->coalesce)
+        self->policy->coalesce(arpool_page_checked(page));
     size_t used = page ? arpool_page_slots_used(page) : 0,
            capacity = page ? page_capacity(self->policy, page) : 0;
     if (used > capacity)

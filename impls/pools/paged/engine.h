@@ -25,9 +25,10 @@ typedef struct arpool_page_policy {
     bool in_use;      /* set once, by the first page of any thread */
 
     /* The rest is optional. */
-    size_t guard_size;                                      /* in front of each page */
-    size_t (*size_at)(uint32_t depth);                      /* for pages that differ in size */
-    void *(*allocate)(size_t size);                         /* in place of memory_aligned */
+    void (*coalesce)(arpool_page *page); /* a return value on top, which nobody claimed */
+    size_t guard_size;                   /* in front of each page */
+    size_t (*size_at)(uint32_t depth);   /* for pages that differ in size */
+    void *(*allocate)(size_t size);      /* in place of memory_aligned */
     void (*release)(arpool_page *page, size_t size);        /* in place of free */
     void (*set_writable)(arpool_page *page, bool writable); /* around each write to a header */
     void (*turned_hot)(arpool_page *page);

@@ -2,7 +2,6 @@
  * this after the pool's own header. */
 #pragma once
 
-#include "core/destroy.h"
 #include "pools/paged/engine.h"
 
 static void drain_all(void) {
@@ -36,7 +35,7 @@ RUNS_DEALLOCS static void destroy_and_drain(uintptr_t *stop, arpool_object *dead
     unsigned outer_drains = drains_begun++;
     self->draining = stop;
     do
-        object_destroy(dead);
+        arpool_destroy_inline(dead);
     while (stop && (dead = arpool_paged_sweep(self, stop)));
     self->draining = outer_stop;
     drains_begun = outer_drains;
@@ -46,8 +45,9 @@ RUNS_DEALLOCS static void destroy_and_drain(uintptr_t *stop, arpool_object *dead
 
 #define PAGED_POLICY_FIELDS                                                                        \
     .pool = ARPOOL_POOL, .put = arpool_page_put, .read = arpool_page_read,                         \
-    .releases_in = releases_in, .sweep = sweep, .destroy_and_drain = destroy_and_drain,            \
-    .token_mask = ARPOOL_TOKEN_MASK
+    .releases_in = releases_in,                                                                    \
+    .coalesce = ARPOOL_COALESCES ? arpool_page_coalesce_unclaimed : NULL, .sweep = sweep,          \
+    .destroy_and_drain = destroy_and_drain, .token_mask = ARPOOL_TOKEN_MASK
 
 #define PAGED_POOL_FIELDS                                                                          \
     .abi = ARPOOL_PLUGIN_ABI, .push = arpool_impl_push, .autorelease = arpool_impl_add,            \

@@ -26,20 +26,33 @@ static void autorelease(void *object) {
 
 /* This is arpool_release in its two halves, so that the top stays in a register between deallocs.
  * A dealloc may add entries and move the array. */
+static __attribute__((noinline)) void drain(size_t length) {
+    void **top = stack.top, **bottom = stack.first + length;
+    do {
+        arpool_object *object = *--top;
+        if (!arpool_count_drop(object))
+            continue;
+        stack.top = top;
+        arpool_destroy_inline(object);
+        top = stack.top;
+        bottom = stack.first + length;
+    } while (top != bottom);
+    stack.top = top;
+}
+
+/* As in flat, the inline part only lowers plain counts, and so makes no call. */
 static void pop(void *token) {
     void **top = stack.top, **bottom = stack.first + (size_t)token;
     if (top == bottom)
         return;
     do {
-        arpool_object *object = *--top;
-        if (ARPOOL_LIKELY(!arpool_count_drop(object)))
-            continue;
-        stack.top = top;
-        arpool_destroy(object);
-        top = stack.top;
-        bottom = stack.first + (size_t)token;
-    } while (top != bottom);
+        arpool_object *object = top[-1];
+        if (!arpool_count_try_drop(object, arpool_refs(object)))
+            break;
+    } while (--top != bottom);
     stack.top = top;
+    if (ARPOOL_UNLIKELY(top != bottom))
+        drain((size_t)token);
 }
 
 static void thread_end(void) {

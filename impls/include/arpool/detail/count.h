@@ -36,6 +36,7 @@ typedef struct {
     uint64_t count;
 } arpool_bias;
 
+#define ARPOOL_ISA_FLAGS 3                /* any of them takes an object off the fast way to die */
 #define ARPOOL_ISA_BIAS 2                 /* set in the isa of an object that has one */
 #define ARPOOL_NOBODY ((arpool_owner *)1) /* not null, the record of a thread that has none */
 
@@ -63,6 +64,7 @@ ARPOOL_API bool arpool_biased_drop(arpool_object *object, uint64_t fewer);
 ARPOOL_API void arpool_biased_merge(arpool_object *object);
 ARPOOL_API ARPOOL_COLD arpool_owner *arpool_become_owner(void);
 ARPOOL_API void arpool_destroy(arpool_object *object);
+ARPOOL_API void arpool_destroy_flagged(arpool_object *object);
 
 /* `more` is at most ARPOOL_COUNT_MAX. */
 ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {

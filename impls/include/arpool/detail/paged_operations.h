@@ -15,8 +15,8 @@
 #ifndef ARPOOL_SLOT_RELEASES /* how many a slot stands for */
 #define ARPOOL_SLOT_RELEASES(slot) ((void)(slot), (size_t)1)
 #endif
-#ifndef ARPOOL_BEFORE_CHANGE /* runs before anything but a claim changes the thread's stack */
-#define ARPOOL_BEFORE_CHANGE(self) ((void)0)
+#ifndef ARPOOL_COALESCES /* so a return value that nobody claimed must be put again */
+#define ARPOOL_COALESCES false
 #endif
 #ifndef ARPOOL_STEPS_DOWN_INLINE /* false if the policy must know when a page turns hot */
 #define ARPOOL_STEPS_DOWN_INLINE true
@@ -26,9 +26,20 @@
 #define arpool_impl_defer NULL
 #define arpool_impl_add_all NULL
 
-ARPOOL_INLINE bool arpool_paged_has_room(arpool_paged *self) {
-    ARPOOL_BEFORE_CHANGE(self);
-    return self->hot && (uintptr_t)arpool_page_checked(self->hot)->next < (uintptr_t)self->limit;
+/* On an empty page this reads the header, which only costs a slow path. */
+ARPOOL_INLINE bool arpool_page_may_need_coalescing(const arpool_page *page) {
+    return ARPOOL_COALESCES && ARPOOL_UNLIKELY(page->next[-1] & ARPOOL_PAGED_OFFERED);
+}
+
+/* Before anything but a claim changes the stack. */
+static inline void arpool_page_coalesce_unclaimed(arpool_page *page) {
+    if (arpool_page_may_need_coalescing(page) && !arpool_page_is_empty(page))
+        arpool_page_put(page, arpool_page_take(page) - ARPOOL_PAGED_OFFERED);
+}
+
+ARPOOL_INLINE bool arpool_paged_has_room(const arpool_paged *self) {
+    return self->hot && (uintptr_t)arpool_page_checked(self->hot)->next < (uintptr_t)self->limit &&
+           !arpool_page_may_need_coalescing(self->hot);
 }
 
 ARPOOL_INLINE void arpool_paged_add(arpool_paged *self, uintptr_t word) {
@@ -76,8 +87,9 @@ ARPOOL_INLINE arpool_page *arpool_paged_leave_empty_page(arpool_paged *self) {
 
 /* Drains down to `stop`, and returns null; or returns the first object that must be destroyed. */
 ARPOOL_INLINE arpool_object *arpool_paged_sweep(arpool_paged *self, const uintptr_t *stop) {
-    ARPOOL_BEFORE_CHANGE(self);
-    for (arpool_page *page = arpool_page_checked(self->hot); page->next != stop;) {
+    arpool_page *page = arpool_page_checked(self->hot);
+    arpool_page_coalesce_unclaimed(page);
+    while (page->next != stop) {
         if (ARPOOL_UNLIKELY(arpool_page_is_empty(page))) {
             page = arpool_paged_leave_empty_page(self);
             continue;
