@@ -26,6 +26,16 @@ class Tutorial(InstalledTest):
     def test_the_broken_pool_is_rejected_as_shown(self):
         self.assertEqual(self.shell(tutorial("Break it", "sh")), tutorial("Break it", "text"))
 
+    def test_the_recipe_for_ci_fails_a_slower_commit(self):
+        self.write("CMakeLists.txt", tutorial("Inline it", "cmake").replace(" INLINE", ""))
+        self.shell("git init -qb main && git add . && git -c user.name=test "
+                   "-c user.email=test@example.invalid -c commit.gpgsign=false commit -qm all")
+        self.write("mine.c", tutorial("Write it", "c").replace(
+            "    entries[length++]", "for (volatile int i = 0; i < 50; i++);\nentries[length++]"))
+        [recipe] = examples("comparing.md", "### In one run", "sh")
+        self.assertRegex(self.shell(f"BASE=main\n{recipe.rstrip()} || echo status $?"),
+                         "(?s)REGRESSION: new/call on fill.*status 1")
+
     def test_the_helper_gives_the_inline_binding(self):
         self.write("CMakeLists.txt", tutorial("Inline it", "cmake"))
         self.shell(tutorial("Inline it", "sh"))
