@@ -2,7 +2,9 @@
 
 #include "harness/process/descendants.h"
 #include "harness/process/turns.h"
+#include "harness/run/progress.h"
 #include "harness/run/sample_job.h"
+#include "harness/support/message.h"
 #include "harness/support/values.h"
 
 #include <math.h>
@@ -78,6 +80,10 @@ static void run_group(group *self, round_options *options) {
         if (self->count > 1 && WIFSIGNALED(process->status) &&
             WTERMSIG(process->status) == SIGKILL) {
             options->max_together = self->count / 2; /* the kernel's answer to a lack of memory */
+            progress_clear();
+            say("a sample was killed, perhaps for lack of memory; only %u will take turns at a "
+                "time",
+                options->max_together);
             break;
         }
         if ((self->entrants[seat]->failure = child_failure(process)))

@@ -57,8 +57,8 @@ double sample_timeout(const planned_scenario *where, const planned_contender *wh
 static json_t *count_under(const char *const *wrapper, const planned_scenario *where,
                            const planned_contender *who, char **failure) {
     enum { VALGRIND_SLOWDOWN = 20 };
-    double ops =
-        who->pool->typical_ns ? 2e3 : 2e5; /* the harness adds a few hundred instructions */
+    /* Enough that the few hundred instructions of the harness do not show. */
+    double ops = who->pool->typical_ns ? 2e3 : 2e5;
     child process = sample_job_start(
         where, who, (sample_request){.iterations = (uint64_t)ceil(ops / where->demand.ops)},
         &(job){.wrapper = wrapper});

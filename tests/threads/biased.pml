@@ -1,4 +1,4 @@
-/* A model of impls/core/biased.c, with its fast paths in detail/count.h, flat's sole-owner
+/* A model of impls/core/biased.c, with its fast paths in detail/count.h, the sole-owner
  * shortcut and the weak load's retain. An owner and two other threads do anything to one object.
  * Each atomic instruction is one d_step. Memory is sequentially consistent: TSan checks orderings.
  *
@@ -11,8 +11,8 @@ typedef Word { bool biased, queued, weak; short count }; /* while biased, less B
 
 Word refs;
 short owner_count = 1;
-mtype = { no_mail, mail, closed };
-mtype remote_list = no_mail;
+mtype = { empty_list, has_entry, closed };
+mtype remote_list = empty_list;
 short objects = 1, objects_after_exit;
 bool has_record[THREADS]; /* arpool_thread.owner has the address that the object was made with */
 bool disowned, linked;    /* bias->owner is ARPOOL_NOBODY, or a link */
@@ -100,7 +100,7 @@ inline enqueue() {
     :: d_step { !was_disowned && remote_list != closed; assert(!record_freed) };
         d_step { assert(!dead && !disowned); linked = true };
         if
-        :: d_step { remote_list != closed; assert(!record_freed); remote_list = mail }
+        :: d_step { remote_list != closed; assert(!record_freed); remote_list = has_entry }
         :: d_step { remote_list == closed; assert(!record_freed) }; finish_orphan()
         fi
     fi
@@ -191,7 +191,7 @@ inline disown() {
 }
 
 inline take_remote_list(replacement) {
-    d_step { taken = remote_list == mail; remote_list = replacement };
+    d_step { taken = remote_list == has_entry; remote_list = replacement };
     if :: taken -> objects--; finish_queued(); destroy_if(seen.count == 0) :: else fi
 }
 
@@ -216,7 +216,7 @@ end:
         :: d_step { references && !refs.weak; assert(!dead); refs.weak = true }
         :: d_step { references && has_record[me] && refs.biased && !disowned; borrowers++ };
             disown(); borrowers--
-        :: me == 0 && remote_list == mail -> take_remote_list(no_mail)
+        :: me == 0 && remote_list == has_entry -> take_remote_list(empty_list)
         :: d_step { me == 0 && remote_list != closed; has_record[0] = false }; /* owner_exit */
             take_remote_list(closed); owner_unref(objects)
         :: d_step { me == 1 && record_freed && !has_record[1]; has_record[1] = true } /* reuse */
