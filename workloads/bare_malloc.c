@@ -1,10 +1,6 @@
 #include "workloads/support/binding.h"
 #include "workloads/support/objects.h"
 
-static void bare_malloc_set_up(void *state, workload_task *task) {
-    *(void ***)state = workload_array(task->param[0], sizeof(void *));
-}
-
 WORKLOAD_TIMED uint64_t bare_malloc_run(void *state, workload_task *task, uint64_t iterations) {
     void **blocks = *(void ***)state;
     long size = task->param[0];
@@ -22,19 +18,14 @@ WORKLOAD_TIMED uint64_t bare_malloc_run(void *state, workload_task *task, uint64
     return iterations * size;
 }
 
-static void bare_malloc_tear_down(void *state, workload_task *task) {
-    (void)task;
-    free(*(void ***)state);
-}
-
 WORKLOAD(bare_malloc) = {
     .name = "bare-malloc",
     .summary = "the allocator's share of alloc: `size` mallocs, then their frees; uses no pool",
     .params = PARAMS({"size", 256, 1, 100000000}),
     .traits = WORKLOAD_USES_NO_POOL | WORKLOAD_BYPASSES_CACHE,
     .state_size = sizeof(void **),
-    .set_up = bare_malloc_set_up,
+    .set_up = pointer_array_set_up,
     .run = bare_malloc_run,
     .verify = fresh_verify,
-    .tear_down = bare_malloc_tear_down,
+    .tear_down = pointer_array_tear_down,
 };

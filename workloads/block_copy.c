@@ -28,10 +28,6 @@ static void block_copy_dispose(const void *block) {
     _Block_object_dispose(((const block_copy_literal *)block)->variable, ARPOOL_CAPTURED_CELL);
 }
 
-static void block_copy_set_up(void *state, workload_task *task) {
-    *(void **)state = workload_array(task->param[0], sizeof(void *));
-}
-
 WORKLOAD_TIMED uint64_t block_copy_run(void *state, workload_task *task, uint64_t iterations) {
     static const arpool_block_descriptor descriptor = {0, sizeof(block_copy_literal),
                                                        block_copy_share, block_copy_dispose};
@@ -58,11 +54,6 @@ WORKLOAD_TIMED uint64_t block_copy_run(void *state, workload_task *task, uint64_
     return iterations * alive;
 }
 
-static void block_copy_tear_down(void *state, workload_task *task) {
-    (void)task;
-    free(*(void **)state);
-}
-
 WORKLOAD(block_copy) = {
     .name = "block-copy",
     .summary = "no pool: `alive` copies of a block, released; `kind` 0 is on the stack, 1 also has "
@@ -70,8 +61,8 @@ WORKLOAD(block_copy) = {
     .params = PARAMS({"alive", 1, 1, 60000}, {"kind", BLOCK_COPY_STACK, 0, BLOCK_COPY_HEAP}),
     .traits = WORKLOAD_USES_NO_POOL | WORKLOAD_BYPASSES_CACHE,
     .state_size = sizeof(void *),
-    .set_up = block_copy_set_up,
+    .set_up = pointer_array_set_up,
     .run = block_copy_run,
     .verify = fresh_verify,
-    .tear_down = block_copy_tear_down,
+    .tear_down = pointer_array_tear_down,
 };

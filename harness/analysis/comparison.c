@@ -1,6 +1,7 @@
 #include "harness/analysis/comparison.h"
 
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 #include <math.h>
 
@@ -49,8 +50,7 @@ static G_NORETURN void refuse_baseline(const dataset *results, const char *name)
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (guint i = 0; i < results->contenders->len; i++) {
         const contender *each = results->contenders->pdata[i];
-        if (!g_ptr_array_find(names, each->name, NULL))
-            g_ptr_array_add(names, (char *)each->name);
+        add_once(names, each->name);
     }
     refuse("%s", describe_unknown("baseline", name, (const char *const *)names->pdata));
 }

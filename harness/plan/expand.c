@@ -23,11 +23,6 @@ static setting get(const expansion *self, const char *key, const char *default_v
     return given ? *given : (setting){(char *)default_value, (char *)key};
 }
 
-static void add_once(GPtrArray *values, const void *value) {
-    if (!g_ptr_array_find(values, value, NULL))
-        g_ptr_array_add(values, (void *)value);
-}
-
 static GPtrArray *values_of_param(const expansion *self, const workload_param *param) {
     setting given = get(self, param->name, NULL);
     GPtrArray *numbers = g_ptr_array_new();

@@ -111,11 +111,16 @@ static GArray *cpu_order(const char *pin, const char *origin) {
     int policy = policy_of(pin, origin);
     if (policy == PIN_LIST)
         return listed_cpus(pin, origin);
-    GArray *cpus = policy == PIN_SPREAD ? interleaved(hwloc_get_root_obj(topology())) : cpus_new();
-    g_array_sort(cpus, by_rank_in_core); /* stable; matters where packages differ in size */
-    for (hwloc_obj_t each = NULL; policy != PIN_SPREAD && (each = hwloc_get_next_obj_by_type(
-                                                               topology(), HWLOC_OBJ_PU, each));)
-        g_array_append_val(cpus, each->os_index);
+    GArray *cpus;
+    if (policy == PIN_SPREAD) {
+        cpus = interleaved(hwloc_get_root_obj(topology()));
+        g_array_sort(cpus, by_rank_in_core); /* stable; matters where packages differ in size */
+    } else {
+        cpus = cpus_new();
+        hwloc_obj_t each = NULL;
+        while ((each = hwloc_get_next_obj_by_type(topology(), HWLOC_OBJ_PU, each)))
+            g_array_append_val(cpus, each->os_index);
+    }
     g_array_sort(cpus, fastest_first);
     return cpus;
 }

@@ -187,11 +187,6 @@ static void take_settings(pool_info *pool, char **settings, const char *origin) 
     pool->settings = g_string_free(own, FALSE);
 }
 
-static void choose_pool(selection *self, pool_info *pool) {
-    if (!g_ptr_array_find(self->chosen, pool, NULL))
-        g_ptr_array_add(self->chosen, pool);
-}
-
 /* `wanted` is like "dedup:look-back=1", of this build or of a plug-in. */
 static void choose_from(selection *self, const build *from, const char *wanted) {
     g_autofree char *folded = g_ascii_strdown(wanted, -1);
@@ -204,11 +199,11 @@ static void choose_from(selection *self, const build *from, const char *wanted) 
     g_autofree char *name = g_strjoin("@", base, pool.build->label, NULL);
     g_autofree char *origin = g_strdup_printf("%s: %s", self->origin, wanted);
     if (find(self->catalog->pools, name)) {
-        choose_pool(self, find(self->catalog->pools, name));
+        add_once(self->chosen, find(self->catalog->pools, name));
     } else if ((pool.path = plugin ? g_strdup(plugin->path) : shipped_path(from, parts[0] ?: ""))) {
         pool.name = g_steal_pointer(&name);
         take_settings(&pool, parts + 1, origin);
-        choose_pool(self, describe(self->catalog, pool, origin));
+        add_once(self->chosen, describe(self->catalog, pool, origin));
     } else {
         report_unknown(self, from, parts[0] ?: "");
     }
@@ -229,7 +224,7 @@ static void choose_item(selection *self, const char *item) {
     g_autofree char *name = g_strndup(item, at ? (size_t)(at - item) : 0);
     const build *labelled = find_build(self->catalog, at ? at + 1 : item);
     if (find(self->catalog->plugins, item))
-        choose_pool(self, find(self->catalog->plugins, item));
+        add_once(self->chosen, find(self->catalog->plugins, item));
     else if (labelled)
         choose_list(self, labelled, at ? name : DEFAULT_POOLS);
     else

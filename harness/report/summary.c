@@ -1,6 +1,7 @@
 #include "harness/report/summary.h"
 
 #include "harness/report/wording.h"
+#include "harness/support/values.h"
 
 #include <math.h>
 
@@ -50,9 +51,8 @@ static void note_fixed_layouts(table *notes, const dataset *results) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (guint i = 0; i < results->contenders->len; i++) {
         const contender *each = results->contenders->pdata[i];
-        if (median_of(each, metric_named("code_layouts")) == 1 &&
-            !g_ptr_array_find(names, each->name, NULL))
-            g_ptr_array_add(names, (char *)each->name);
+        if (median_of(each, metric_named("code_layouts")) == 1)
+            add_once(names, each->name);
     }
     g_autofree char *list = names->len ? g_strjoinv(", ", (char **)names->pdata) : NULL;
     if (list)

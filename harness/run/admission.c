@@ -33,8 +33,8 @@ static GPtrArray *plugins_in(const plan *plan) {
         const planned_scenario *where = plan->scenarios->pdata[i];
         for (guint j = 0; j < where->contenders->len; j++) {
             const pool_info *pool = contender_at(where, j)->pool;
-            if (pool->plugin_digest && !pool->is_floor && !g_ptr_array_find(plugins, pool, NULL))
-                g_ptr_array_add(plugins, (void *)pool);
+            if (pool->plugin_digest && !pool->is_floor)
+                add_once(plugins, pool);
         }
     }
     return plugins;

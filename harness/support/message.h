@@ -5,7 +5,7 @@
 
 enum {
     EXIT_DONE = 0,
-    EXIT_FAILED = 1,    /* a sample, a check or the regression regression_check */
+    EXIT_FAILED = 1,    /* a sample, a check or the regression check */
     EXIT_BAD_INPUT = 2, /* usage, names, numbers, files */
 };
 

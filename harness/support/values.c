@@ -54,6 +54,11 @@ unsigned keyword_set(const char *list, const char *kind, const char *const *know
     return set;
 }
 
+void add_once(GPtrArray *values, const void *value) {
+    if (!g_ptr_array_find(values, value, NULL))
+        g_ptr_array_add(values, (void *)value);
+}
+
 const char *member_text(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key)) ?: "";
 }

@@ -20,6 +20,9 @@ double real_number(const char *text, double min, double max, const char *unit, c
 unsigned keyword_set(const char *list, const char *kind, const char *const *known,
                      const char *origin);
 
+/* Appends `value` unless the array already holds that very pointer. */
+void add_once(GPtrArray *values, const void *value);
+
 /* An object's member: empty if it is no text, and 0 if it is no number. */
 const char *member_text(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);

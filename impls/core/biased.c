@@ -158,7 +158,7 @@ void arpool_settle(void) {
 static void owner_exit(arpool_exit_hook *hook) {
     (void)hook;
     arpool_owner *owner = arpool_thread.owner;
-    arpool_thread.owner = NULL; /* from here on this thread is another thread like any other */
+    arpool_thread.owner = NULL; /* from here on this thread counts like any other */
     ARPOOL_HAPPENS_BEFORE(&owner->remote_list);
     take_remote_list(owner, LIST_CLOSED);
     owner_unref(owner, owner->objects);

@@ -1,12 +1,12 @@
-/* A model of impls/core/weak.c and side record.c. Three threads load and store one weak reference while
- * two objects die. Each atomic instruction is one d_step; memory is sequentially consistent.
+/* A model of impls/core/weak.c and side_record.c. Three threads load and store one weak reference
+ * while two objects die. Each atomic instruction is one d_step; memory is sequentially consistent.
  *
  * Checked: nothing touches a freed side record; no load revives a dead object; once the reference is
  * null, every side record has been freed. Each FAULT_ macro seeds one mistake.
  */
 #define COUNTS_PER_REFERENCE 4 /* as in the code, one more than the most readers */
 
-byte record = 1, readers; /* the reference's word. Annex 0 is null. */
+byte record = 1, readers; /* the reference's word. Record 0 is null. */
 byte count[3] = 1;
 short refcount[3] = 1;
 

@@ -94,6 +94,15 @@ void *workload_pages(size_t bytes) {
     return memset(pages, 0, bytes);
 }
 
+void pointer_array_set_up(void *state, workload_task *task) {
+    *(void **)state = workload_array(task->param[0], sizeof(void *));
+}
+
+void pointer_array_tear_down(void *state, workload_task *task) {
+    (void)task;
+    free(*(void **)state);
+}
+
 /* SplitMix64. */
 uint64_t workload_random(uint64_t *state) {
     uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);

@@ -78,6 +78,10 @@ ARPOOL_API void fresh_verify(void *state, workload_task *task);
 ARPOOL_API void *workload_array(size_t count, size_t size);
 ARPOOL_API void *workload_pages(size_t bytes);
 
+/* For a workload whose state is an array of as many pointers as the first parameter. */
+ARPOOL_API void pointer_array_set_up(void *state, workload_task *task);
+ARPOOL_API void pointer_array_tear_down(void *state, workload_task *task);
+
 enum { WORKLOAD_PAGE = 4096 };
 
 /* The next of a seeded sequence. */
