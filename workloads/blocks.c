@@ -30,7 +30,7 @@ static void blocks_dispose(const void *block) {
 }
 
 static void blocks_set_up(void *state, workload_task *task) {
-    static const arpool_class counter_class = {"counter", sizeof(blocks_counter), NULL};
+    static const arpool_class counter_class = {.name = "counter", .size = sizeof(blocks_counter)};
     *(void **)state = arpool_new_counted(&counter_class, task->counting);
 }
 

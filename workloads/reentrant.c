@@ -10,7 +10,8 @@ typedef struct {
 static void reentrant_dealloc(void *self);
 
 ARPOOL_INLINE void reentrant_spawn(workload_task *task, int descendants) {
-    static const arpool_class parent = {"parent", sizeof(reentrant_object), reentrant_dealloc};
+    static const arpool_class parent = {
+        .name = "parent", .size = sizeof(reentrant_object), .dealloc = reentrant_dealloc};
     reentrant_object *object = arpool_new_counted(&parent, task->counting);
     object->task = task;
     object->descendants = descendants;

@@ -27,7 +27,8 @@ static void replay_dealloc(void *object) {
 
 /* Returns the STEP_RETURN that matches `drain`. */
 ARPOOL_INLINE const trace_step *replay_drain(replay_state *self, const trace_step *drain) {
-    static const arpool_class stand_in = {"stand-in", sizeof(replay_stand_in), replay_dealloc};
+    static const arpool_class stand_in = {
+        .name = "stand-in", .size = sizeof(replay_stand_in), .dealloc = replay_dealloc};
     const workload_task *task = self->task;
     replay_stand_in *object = arpool_new_counted(&stand_in, task->counting);
     object->replay = self;

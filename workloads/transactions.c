@@ -16,8 +16,8 @@ static void transactions_dealloc(void *object) {
 }
 
 WORKLOAD_TIMED uint64_t transactions_run(void *state, workload_task *task, uint64_t iterations) {
-    static const arpool_class layer_class = {"layer", sizeof(transactions_layer),
-                                             transactions_dealloc};
+    static const arpool_class layer_class = {
+        .name = "layer", .size = sizeof(transactions_layer), .dealloc = transactions_dealloc};
     (void)state;
     long size = task->param[0];
     for (uint64_t i = 0; i < iterations; i++) {

@@ -29,7 +29,8 @@ static void *weak_load_either(arpool_weak *neighbours, arpool_weak *own) {
 }
 
 WORKLOAD_TIMED uint64_t weak_run(void *state, workload_task *task, uint64_t iterations) {
-    static const arpool_class weak_class = {"fresh", sizeof(fresh_object), weak_dealloc};
+    static const arpool_class weak_class = {
+        .name = "fresh", .size = sizeof(fresh_object), .dealloc = weak_dealloc};
     (void)state;
     weak_slot *slots = task->shared;
     arpool_weak *own = &slots[task->thread].reference;

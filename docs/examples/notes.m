@@ -8,7 +8,8 @@ static void note_dealloc(void *self) {
     puts("note freed");
 }
 
-static const arpool_class note_class = {"note", sizeof(arpool_object), note_dealloc};
+static const arpool_class note_class = {
+    .name = "note", .size = sizeof(arpool_object), .dealloc = note_dealloc};
 
 int main(void) {
     __weak id watcher;

@@ -14,7 +14,8 @@ static void tracked_dealloc(void *object) {
     self->on_death(self);
 }
 
-static const arpool_class tracked_class = {"tracked", sizeof(tracked), tracked_dealloc};
+static const arpool_class tracked_class = {
+    .name = "tracked", .size = sizeof(tracked), .dealloc = tracked_dealloc};
 
 tracked *tracked_new(unsigned serial, void (*on_death)(tracked *self)) {
     static const arpool_counting kinds[] = {ARPOOL_PLAIN, ARPOOL_ATOMIC, ARPOOL_BIASED};

@@ -20,12 +20,18 @@ void *allocated(void *memory, const char *purpose) {
     return memory;
 }
 
-void arpool_cannot_create(const arpool_class *cls) {
+void arpool_creation_failed(const arpool_class *cls, size_t size) {
     const char *name = cls->name ? cls->name : "?";
     if (cls->size < sizeof(arpool_object))
         arpool_fatal("class %s has size %zu, too small to begin with an arpool_object", name,
                      cls->size);
-    arpool_fatal("out of memory for an object of class %s (%zu bytes)", name, cls->size);
+    if (size < cls->size)
+        arpool_fatal("an object of class %s needs at least %zu bytes, not %zu", name, cls->size,
+                     size);
+    if (cls->alignment & (cls->alignment - 1))
+        arpool_fatal("class %s has alignment %zu, which is not a power of two", name,
+                     cls->alignment);
+    arpool_fatal("out of memory for an object of class %s (%zu bytes)", name, size);
 }
 
 void arpool_count_overflow(const arpool_object *object) {

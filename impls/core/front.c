@@ -50,7 +50,8 @@ static void run_cleanup(void *self) {
     box->cleanup(box->pointer);
 }
 
-const arpool_class cleanup_box_class = {"cleanup", sizeof(cleanup_box), run_cleanup};
+const arpool_class cleanup_box_class = {
+    .name = "cleanup", .size = sizeof(cleanup_box), .dealloc = run_cleanup};
 
 void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plugin *pool,
                         arpool_site site) {

@@ -1,5 +1,12 @@
 #include "core/object.h"
 
+void *arpool_memory_aligned_for(const arpool_class *cls, size_t size) {
+    void *memory = memory_aligned(cls->alignment, size);
+    if (!memory)
+        arpool_creation_failed(cls, size);
+    return memory;
+}
+
 const arpool_class *arpool_class_of(const void *object) {
     if (!arpool_is_object(object))
         return NULL;

@@ -75,7 +75,8 @@ static void release_boxed(void *self) {
     draining.object = NULL;
 }
 
-const arpool_class site_box_class = {"site", sizeof(site_box), release_boxed};
+const arpool_class site_box_class = {
+    .name = "site", .size = sizeof(site_box), .dealloc = release_boxed};
 
 site_box *site_box_new(arpool_object *object, arpool_site site) {
     site_box *box = arpool_new_counted(&site_box_class, ARPOOL_PLAIN);

@@ -6,7 +6,7 @@ static void apply(void (*function)(void *), void *argument) {
 }
 
 int main(void) {
-    static const arpool_class thing_class = {"thing", sizeof(arpool_object), NULL};
+    static const arpool_class thing_class = {.name = "thing", .size = sizeof(arpool_object)};
     arpool_token (*push)(void) = arpool_push;
     void *(*retain)(void *) = arpool_retain, *(*autorelease)(void *) = arpool_autorelease;
     size_t (*pending)(void) = arpool_pending;

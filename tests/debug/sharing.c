@@ -30,7 +30,8 @@ static void note_dealloc(void *self) {
 }
 
 static note *note_new(arpool_counting counting) {
-    static const arpool_class note_class = {"note", sizeof(note), note_dealloc};
+    static const arpool_class note_class = {
+        .name = "note", .size = sizeof(note), .dealloc = note_dealloc};
     return arpool_new_counted(&note_class, counting);
 }
 

@@ -13,7 +13,8 @@ static void widget_dealloc(void *self) {
 }
 
 static void *new_widget(void) {
-    static const arpool_class widget_class = {"widget", sizeof(arpool_object), widget_dealloc};
+    static const arpool_class widget_class = {
+        .name = "widget", .size = sizeof(arpool_object), .dealloc = widget_dealloc};
     alive++;
     return arpool_new(&widget_class);
 }
@@ -39,7 +40,8 @@ static void fill_in_dealloc(void *self) {
 }
 
 static void *work(void *shared) {
-    static const arpool_class filler = {"filler", sizeof(arpool_object), fill_in_dealloc};
+    static const arpool_class filler = {
+        .name = "filler", .size = sizeof(arpool_object), .dealloc = fill_in_dealloc};
     arpool_release(arpool_retain_returned(arpool_autorelease_return(new_widget())));
     for (int round = 0; round < 3; round++) {
         ARPOOL_SCOPE;

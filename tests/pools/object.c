@@ -61,6 +61,43 @@ FATAL_TEST(a_class_too_small_is_refused, "class tiny has size 4") {
     arpool_new(&tiny);
 }
 
+TEST(a_sized_object_is_zeroed_to_its_end) {
+    for (size_t round = 0; round < 12; round++) {
+        arpool_cache_objects(round / 6);
+        size_t size = sizeof(block) + 8 + round % 2 * 5000;
+        char *bytes = arpool_new_sized_counted(&block_class, size, round / 2 % 3);
+        for (size_t i = sizeof(arpool_object); i < size; i++)
+            assert_int_equal(bytes[i]--, 0);
+        assert_ptr_equal(arpool_class_of(bytes), &block_class);
+        arpool_release(bytes);
+    }
+}
+
+FATAL_TEST(a_size_under_the_class_is_refused, "needs at least 64 bytes, not 63") {
+    arpool_new_sized(&block_class, sizeof(block) - 1);
+}
+
+FATAL_TEST(a_size_past_all_memory_is_refused, "out of memory") {
+    arpool_new_sized_counted(&block_class, SIZE_MAX - 8, ARPOOL_BIASED);
+}
+
+TEST(a_class_gets_the_alignment_it_asks_for) {
+    arpool_cache_objects(4);
+    for (size_t alignment = 1; alignment <= 8192; alignment *= 2)
+        for (arpool_counting kind = ARPOOL_ATOMIC; kind <= ARPOOL_BIASED; kind++) {
+            arpool_release(dirty_block(kind));
+            arpool_class aligned = {.size = sizeof(block), .alignment = alignment};
+            void *object = arpool_new_counted(&aligned, kind);
+            assert_int_equal((uintptr_t)object % alignment, 0);
+            arpool_release(object);
+        }
+}
+
+FATAL_TEST(an_odd_alignment_is_refused, "alignment 48, which is not a power of two") {
+    skip_if_sanitized(); /* which objects first */
+    arpool_new(&(arpool_class){.size = sizeof(block), .alignment = 48});
+}
+
 static void make_and_free(size_t count) {
     block *objects[8];
     for (size_t i = 0; i < count; i++)

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-static const arpool_class plain = {"plain", sizeof(arpool_object), NULL};
+static const arpool_class plain = {.name = "plain", .size = sizeof(arpool_object)};
 
 static void *filled_with_one_object(size_t entries) {
     void *object = arpool_retain_by(arpool_new_counted(&plain, ARPOOL_PLAIN), entries);

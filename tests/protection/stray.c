@@ -8,7 +8,7 @@
 
 enum { ENTRIES = 20000 };
 
-static const arpool_class plain = {"plain", sizeof(arpool_object), NULL};
+static const arpool_class plain = {.name = "plain", .size = sizeof(arpool_object)};
 
 typedef struct {
     arpool_walker walker;

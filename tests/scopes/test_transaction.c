@@ -56,7 +56,8 @@ static void add_x_to_layer(void *self) {
 }
 
 static void layers_live_until_the_commit_and_may_change_others_as_they_die(void **state) {
-    static const arpool_class adder = {"adder", sizeof(arpool_layer), add_x_to_layer};
+    static const arpool_class adder = {
+        .name = "adder", .size = sizeof(arpool_layer), .dealloc = add_x_to_layer};
     enum { MANY = 5000 };
     arpool_transaction_begin();
     for (int i = 0; i < MANY; i++) {

@@ -23,7 +23,8 @@ static inline void tracked_dealloc(void *self) {
 }
 
 static inline tracked *tracked_new(void (*on_dealloc)(tracked *)) {
-    static const arpool_class tracked_class = {"tracked", sizeof(tracked), tracked_dealloc};
+    static const arpool_class tracked_class = {
+        .name = "tracked", .size = sizeof(tracked), .dealloc = tracked_dealloc};
     tracked *object = arpool_new(&tracked_class);
     object->on_dealloc = on_dealloc;
     tracked_alive++;

@@ -31,7 +31,8 @@ static void item_dealloc(void *self) {
         arpool_pop(arpool_push());
 }
 
-static const arpool_class item_class = {"item", sizeof(item), item_dealloc};
+static const arpool_class item_class = {
+    .name = "item", .size = sizeof(item), .dealloc = item_dealloc};
 
 static item *swap(unsigned place, item *object) {
     return __atomic_exchange_n(&strong[place], object, __ATOMIC_ACQ_REL);

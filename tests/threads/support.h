@@ -30,8 +30,8 @@ static inline void test_object_dealloc(void *self) {
 }
 
 static inline test_object *test_object_new(arpool_counting counting, int *deaths) {
-    static const arpool_class test_object_class = {"test_object", sizeof(test_object),
-                                                   test_object_dealloc};
+    static const arpool_class test_object_class = {
+        .name = "test_object", .size = sizeof(test_object), .dealloc = test_object_dealloc};
     test_object *made = arpool_new_counted(&test_object_class, counting);
     made->deaths = deaths;
     return made;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-static const arpool_class live_class = {"live", sizeof(live_object), NULL};
+static const arpool_class live_class = {.name = "live", .size = sizeof(live_object)};
 
 live_set live_set_new(size_t count, arpool_counting counting, uint64_t releases_per_iteration) {
     live_set set = {workload_array(count, sizeof(void *)), count, 1 + LIVE_SPARE_REFERENCES};

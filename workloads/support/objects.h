@@ -61,7 +61,8 @@ static inline void fresh_dealloc(void *self) {
     ++*((fresh_object *)self)->deaths;
 }
 
-static const arpool_class fresh_class = {"fresh", sizeof(fresh_object), fresh_dealloc};
+static const arpool_class fresh_class = {
+    .name = "fresh", .size = sizeof(fresh_object), .dealloc = fresh_dealloc};
 
 ARPOOL_INLINE fresh_object *fresh_new(arpool_counting counting, uint64_t *deaths) {
     fresh_object *object = arpool_new_counted(&fresh_class, counting);

@@ -10,6 +10,7 @@ typedef struct arpool_class {
     const char *name;
     size_t size;                 /* of the whole struct, whose first member is an arpool_object */
     void (*dealloc)(void *self); /* optional; the library frees the memory afterwards */
+    size_t alignment ARPOOL_OPTIONAL; /* a power of two, if malloc's is not enough */
 } arpool_class;
 
 typedef enum {
@@ -18,28 +19,33 @@ typedef enum {
     ARPOOL_BIASED, /* any thread, and nearly as cheap as plain for the one that made the object */
 } arpool_counting;
 
-ARPOOL_API ARPOOL_NORETURN void arpool_cannot_create(const arpool_class *cls);
+ARPOOL_API ARPOOL_NORETURN void arpool_creation_failed(const arpool_class *cls, size_t size);
+ARPOOL_API void *arpool_memory_aligned_for(const arpool_class *cls, size_t size);
+
+enum { ARPOOL_MALLOC_ALIGNMENT = 16 };
 
 ARPOOL_INLINE void *arpool_memory_for(const arpool_class *cls, size_t size) {
+    if (ARPOOL_UNLIKELY(cls->alignment > ARPOOL_MALLOC_ALIGNMENT))
+        return arpool_memory_aligned_for(cls, size);
     arpool_cache_bin *bin = arpool_cache_bin_for(size);
     if (bin->first)
         return arpool_bin_take(bin);
     void *memory = malloc(size);
     if (ARPOOL_UNLIKELY(!memory))
-        arpool_cannot_create(cls);
+        arpool_creation_failed(cls, size);
     return memory;
 }
 
 /* These two leave all but the arpool_object uninitialized. */
-ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, uint64_t refs) {
-    arpool_object *object = (arpool_object *)arpool_memory_for(cls, cls->size);
+ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, size_t size, uint64_t refs) {
+    arpool_object *object = (arpool_object *)arpool_memory_for(cls, size);
     object->isa = (uintptr_t)cls;
     object->refs = refs;
     return object;
 }
 
-ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls) {
-    arpool_bias *bias = (arpool_bias *)arpool_memory_for(cls, sizeof *bias + cls->size);
+ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls, size_t size) {
+    arpool_bias *bias = (arpool_bias *)arpool_memory_for(cls, sizeof *bias + size);
     bias->owner = arpool_thread.owner ? arpool_thread.owner : arpool_become_owner();
     bias->count = 1;
     bias->owner->objects++;
@@ -50,32 +56,53 @@ ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls) {
     return object;
 }
 
-/* Zeroed, with a count of 1. Inline, so that a constant class leaves a few stores. */
-ARPOOL_INLINE void *arpool_new_inline(const arpool_class *cls, arpool_counting counting) {
-    size_t size = cls->size;
-    if (ARPOOL_UNLIKELY(size < sizeof(arpool_object) || size > PTRDIFF_MAX))
-        arpool_cannot_create(cls);
+/* Inline, so that a constant class leaves a few stores. */
+ARPOOL_INLINE void *arpool_new_inline(const arpool_class *cls, size_t size,
+                                      arpool_counting counting) {
+    if (ARPOOL_UNLIKELY(cls->size < sizeof(arpool_object) || size < cls->size ||
+                        size > PTRDIFF_MAX))
+        arpool_creation_failed(cls, size);
     /* While remote releases wait, new objects are atomic, or a thread that never settles would pile
-     * up garbage without bound. Settling here would run deallocs where no caller expects them. */
+     * up garbage without bound. Settling here would run deallocs where no caller expects them.
+     * An over-aligned object is atomic too, for the owner's count would misalign it. */
     arpool_object *object =
-        counting == ARPOOL_BIASED && ARPOOL_LIKELY(!arpool_has_remote_releases())
-            ? arpool_allocate_biased(cls)
-            : arpool_allocate(cls, counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN
-                                                            : ARPOOL_REFS_ATOMIC | 1);
+        counting == ARPOOL_BIASED && cls->alignment <= ARPOOL_MALLOC_ALIGNMENT &&
+                ARPOOL_LIKELY(!arpool_has_remote_releases())
+            ? arpool_allocate_biased(cls, size)
+            : arpool_allocate(cls, size,
+                              counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN
+                                                       : ARPOOL_REFS_ATOMIC | 1);
     memset(object + 1, 0, size - sizeof *object);
     return object;
 }
 
-ARPOOL_CALLBACK void *arpool_new_counted(const arpool_class *cls, arpool_counting counting) {
-    return arpool_new_inline(cls, counting);
+ARPOOL_INLINE void *arpool_new_of_class(const arpool_class *cls, arpool_counting counting) {
+    return arpool_new_inline(cls, cls->size, counting);
 }
 
+/* Each makes a zeroed object with a count of 1, which is atomic unless the call says otherwise. */
 ARPOOL_CALLBACK void *arpool_new(const arpool_class *cls) {
-    return arpool_new_inline(cls, ARPOOL_ATOMIC);
+    return arpool_new_of_class(cls, ARPOOL_ATOMIC);
 }
 
-#define arpool_new_counted(...) arpool_new_inline(__VA_ARGS__)
-#define arpool_new(...) arpool_new_inline(__VA_ARGS__, ARPOOL_ATOMIC)
+ARPOOL_CALLBACK void *arpool_new_counted(const arpool_class *cls, arpool_counting counting) {
+    return arpool_new_of_class(cls, counting);
+}
+
+/* For an object that ends in an array. `size` is the whole object's, and at least the class's. */
+ARPOOL_CALLBACK void *arpool_new_sized(const arpool_class *cls, size_t size) {
+    return arpool_new_inline(cls, size, ARPOOL_ATOMIC);
+}
+
+ARPOOL_CALLBACK void *arpool_new_sized_counted(const arpool_class *cls, size_t size,
+                                               arpool_counting counting) {
+    return arpool_new_inline(cls, size, counting);
+}
+
+#define arpool_new(...) arpool_new_of_class(__VA_ARGS__, ARPOOL_ATOMIC)
+#define arpool_new_counted(...) arpool_new_of_class(__VA_ARGS__)
+#define arpool_new_sized(...) arpool_new_inline(__VA_ARGS__, ARPOOL_ATOMIC)
+#define arpool_new_sized_counted(...) arpool_new_inline(__VA_ARGS__)
 
 ARPOOL_INLINE void arpool_run_dealloc(arpool_object *object, const arpool_class *cls) {
     /* Atomic only because a weak load may be reading the count, to find it zero. */

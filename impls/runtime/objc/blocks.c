@@ -36,8 +36,10 @@ static void dispose_cell(void *header) {
 }
 
 /* Sizes vary, so a class has only the header's. */
-const arpool_class arpool_block_class = {"block", sizeof(arpool_object), dispose_block};
-static const arpool_class cell_class = {"__block variable", sizeof(arpool_object), dispose_cell};
+const arpool_class arpool_block_class = {
+    .name = "block", .size = sizeof(arpool_object), .dealloc = dispose_block};
+static const arpool_class cell_class = {
+    .name = "__block variable", .size = sizeof(arpool_object), .dealloc = dispose_cell};
 
 void *_Block_copy(const void *value) {
     const arpool_block *block = value;

@@ -11,7 +11,7 @@ typedef struct stand_in {
     struct stand_in *next;
 } stand_in;
 
-static const arpool_class stand_in_class = {"uncounted block", sizeof(stand_in), NULL};
+static const arpool_class stand_in_class = {.name = "uncounted block", .size = sizeof(stand_in)};
 
 static stand_in *stand_in_for(void *block) {
     enum { LISTS = 251 };

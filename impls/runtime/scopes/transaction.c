@@ -25,7 +25,7 @@ static ARPOOL_THREAD_LOCAL struct {
 } open = {.exit_hook = {.run = commit_at_exit}};
 
 arpool_layer *arpool_layer_new(void) {
-    static const arpool_class layer_class = {"layer", sizeof(arpool_layer), NULL};
+    static const arpool_class layer_class = {.name = "layer", .size = sizeof(arpool_layer)};
     return arpool_new(&layer_class);
 }
 

@@ -6,7 +6,7 @@
 typedef arpool_object *ARPOOL_RETAINABLE object_ref;
 
 int main(void) {
-    static const arpool_class cls = {"thing", sizeof(arpool_object), NULL};
+    static const arpool_class cls = {.name = "thing", .size = sizeof(arpool_object)};
     object_ref object = arpool_new(&cls);
     arpool_token pool = arpool_push();
     size_t (^count)(void) = Block_autorelease(Block_copy(^{

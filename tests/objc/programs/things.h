@@ -27,7 +27,8 @@ static void thing_dealloc(void *self) {
 }
 
 OUT_OF_LINE __attribute__((ns_returns_retained)) id new_thing(void) {
-    static const arpool_class thing_class = {"thing", sizeof(thing), thing_dealloc};
+    static const arpool_class thing_class = {
+        .name = "thing", .size = sizeof(thing), .dealloc = thing_dealloc};
     alive++;
     return arpool_new_id(&thing_class);
 }

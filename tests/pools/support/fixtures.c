@@ -13,7 +13,8 @@ static void item_dealloc(void *object) {
 }
 
 item *item_new(char letter, void (*on_dealloc)(void *self)) {
-    static const arpool_class item_class = {"item", sizeof(item), item_dealloc};
+    static const arpool_class item_class = {
+        .name = "item", .size = sizeof(item), .dealloc = item_dealloc};
     item *self = arpool_new(&item_class);
     self->letter = letter;
     self->on_dealloc = on_dealloc;

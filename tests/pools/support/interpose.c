@@ -30,6 +30,8 @@ void *malloc(size_t size) {
 
 int posix_memalign(void **memory, size_t alignment, size_t size) {
     calls.allocations++;
+    if (alignment & (alignment - 1))
+        return EINVAL;
     return (*memory = __libc_memalign(alignment, size)) ? 0 : ENOMEM;
 }
 

@@ -2,7 +2,7 @@
 #include <arpool/arpool.h>
 #include <arpool/objc.h>
 
-static const arpool_class plain = {"plain", sizeof(arpool_object), NULL};
+static const arpool_class plain = {.name = "plain", .size = sizeof(arpool_object)};
 
 __attribute__((noinline)) static id make(void) {
     return arpool_new_id(&plain);

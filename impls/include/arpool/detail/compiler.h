@@ -26,6 +26,13 @@
 #define ARPOOL_API extern __attribute__((visibility("default")))
 #endif
 
+/* Ends the declaration of a field that an initializer may leave out. */
+#if defined(__cplusplus) && __cplusplus >= 201402
+#define ARPOOL_OPTIONAL = 0
+#else
+#define ARPOOL_OPTIONAL
+#endif
+
 #define ARPOOL_JOIN_(a, b) a##b
 #define ARPOOL_JOIN(a, b) ARPOOL_JOIN_(a, b)
 #define ARPOOL_TEXT_(a) #a
