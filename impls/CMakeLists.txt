@@ -7,12 +7,10 @@ set(ARPOOL_POOLS ${ARPOOL_POOLS} PARENT_SCOPE)
 include(Libraries)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.c pools/paged/*.c pools/flat/*.c)
-arpool_add_library(core OUTPUT arpool SOURCES ${sources})
-target_include_directories(arpool_core PUBLIC
+arpool_add_library(core OUTPUT arpool SOURCES ${sources} LINK -pthread INCLUDES
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(arpool_core PUBLIC -pthread)
-install(DIRECTORY include/ TYPE INCLUDE)
+arpool_install(DIRECTORY include/ TYPE INCLUDE COMPONENT dev)
 
 foreach(pool IN LISTS ARPOOL_POOLS)
   arpool_add_interface(${pool} LINK arpool::core)

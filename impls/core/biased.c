@@ -13,8 +13,6 @@
  */
 #include "core/object.h"
 
-#include <pthread.h>
-
 #define LIST_CLOSED ((arpool_object *)1)
 
 /* A queued object has no more use for its owner field, which links the remote list instead. The tag
@@ -30,10 +28,7 @@ static arpool_object *next_remote(const arpool_object *object) {
     return (arpool_object *)((uintptr_t)arpool_owner_of(object) - LINK_TAG);
 }
 
-/* Written only in a new child process, while it has one thread. */
-static unsigned forks;
-
-/* Frees the owner record once its thread has exited and no object points to it. */
+/* Frees the owner record once its thread has left it and no object points to it. */
 static void owner_unref(arpool_owner *owner, int64_t change) {
     ARPOOL_HAPPENS_BEFORE(&owner->objects_after_exit);
     if (__atomic_add_fetch(&owner->objects_after_exit, change, __ATOMIC_ACQ_REL) != 0)
@@ -70,7 +65,7 @@ ARPOOL_INLINE bool merge_as_owner(arpool_object *object, uint64_t fewer) {
     uint64_t refs = apply(object, merging(arpool_bias_of(object)->count) - fewer);
     /* A queued object still counts among the owner's, which keeps the owner's record alive. */
     if (!(refs & ARPOOL_REFS_QUEUED))
-        arpool_thread.owner->objects--;
+        ARPOOL_THREAD->owner->objects--;
     return !(refs & ARPOOL_REFS_COUNT);
 }
 
@@ -87,7 +82,7 @@ static bool enqueue(arpool_object *object) {
         return finish_queued(object);
     /* Acquire: a closed remote list makes the owner's last count visible. Release: the link. */
     arpool_object *head = __atomic_load_n(&owner->remote_list, __ATOMIC_ACQUIRE);
-    while (head != LIST_CLOSED && owner->forks == forks) {
+    while (head != LIST_CLOSED && owner->forks == arpool_forks) {
         link_to(object, head);
         if (__atomic_compare_exchange_n(&owner->remote_list, &head, object, true, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE))
@@ -118,7 +113,7 @@ static __attribute__((noinline)) bool drop_remote(arpool_object *object, uint64_
 
 bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
     arpool_owner *owner = arpool_owner_of(object);
-    if (owner == arpool_thread.owner)
+    if (owner == ARPOOL_THREAD->owner)
         return merge_as_owner(object, fewer);
     return (owner == ARPOOL_NOBODY && ends_alone(object, merging(1) - fewer)) ||
            drop_remote(object, fewer);
@@ -129,39 +124,49 @@ void arpool_biased_merge(arpool_object *object) {
 }
 
 /* The list is in the record, not on the stack, because a dealloc may never return. */
-static void finish_taken(arpool_owner *owner) {
-    for (arpool_object *object; (object = owner->taken);) {
-        owner->taken = next_remote(object);
-        owner->objects--;
-        if (finish_queued(object))
-            arpool_destroy(object);
-    }
+static void finish_one_taken(arpool_owner *owner) {
+    arpool_object *object = owner->taken;
+    owner->taken = next_remote(object);
+    owner->objects--;
+    if (finish_queued(object))
+        arpool_destroy(object);
+}
+
+/* A dealloc may disown everything, or move its fiber to another thread, so this asks afresh. */
+static void finish_taken(void) {
+    for (arpool_owner *owner; (owner = ARPOOL_THREAD->owner) && owner->taken;)
+        finish_one_taken(owner);
 }
 
 /* Takes the whole remote list at once, so the list has no ABA problem. */
 static void take_remote_list(arpool_owner *owner, arpool_object *replacement) {
-    finish_taken(owner);
     owner->taken = __atomic_exchange_n(&owner->remote_list, replacement, __ATOMIC_ACQ_REL);
-    finish_taken(owner);
 }
 
 void arpool_settle(void) {
-    static ARPOOL_THREAD_LOCAL uintptr_t settling;
-    arpool_owner *owner = arpool_thread.owner;
-    if (!owner || !(owner->taken || arpool_has_remote_releases()) ||
-        !enter_unless_nested(&settling))
+    finish_taken();
+    if (!arpool_has_remote_releases())
         return;
-    take_remote_list(owner, NULL);
-    settling = 0;
+    take_remote_list(ARPOOL_THREAD->owner, NULL);
+    finish_taken();
+}
+
+void arpool_disown_all(void) {
+    finish_taken();
+    arpool_owner *owner = ARPOOL_THREAD->owner;
+    if (!owner)
+        return;
+    ARPOOL_THREAD->owner = NULL; /* from here on this thread counts like any other */
+    ARPOOL_HAPPENS_BEFORE(&owner->remote_list);
+    take_remote_list(owner, LIST_CLOSED);
+    while (owner->taken)
+        finish_one_taken(owner);
+    owner_unref(owner, owner->objects);
 }
 
 static void owner_exit(arpool_exit_hook *hook) {
     (void)hook;
-    arpool_owner *owner = arpool_thread.owner;
-    arpool_thread.owner = NULL; /* from here on this thread counts like any other */
-    ARPOOL_HAPPENS_BEFORE(&owner->remote_list);
-    take_remote_list(owner, LIST_CLOSED);
-    owner_unref(owner, owner->objects);
+    arpool_disown_all();
 }
 
 static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = owner_exit};
@@ -169,19 +174,7 @@ static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = owner_exit};
 arpool_owner *arpool_become_owner(void) {
     enum { CACHE_LINE = 64 }; /* other threads write the remote list */
     arpool_owner *owner = allocated(memory_aligned(CACHE_LINE, CACHE_LINE), "biased counting");
-    *owner = (arpool_owner){.forks = forks};
+    *owner = (arpool_owner){.forks = arpool_forks};
     arpool_at_thread_exit(&exit_hook);
-    return arpool_thread.owner = owner;
-}
-
-/* Every other owner is gone without having closed its remote list. */
-static void outlive_other_owners(void) {
-    forks++;
-    if (arpool_thread.owner)
-        arpool_thread.owner->forks = forks;
-}
-
-__attribute__((constructor)) static void watch_forks(void) {
-    if (pthread_atfork(NULL, NULL, outlive_other_owners) != 0)
-        arpool_fatal("out of memory for a fork handler");
+    return ARPOOL_THREAD->owner = owner;
 }

@@ -1,5 +1,7 @@
 /* Opens and closes a thread's object cache. Creation and destruction use the bins directly. */
-#include <arpool/object.h>
+#include "core/object.h"
+
+enum { BINS = ARPOOL_CACHE_LARGEST / ARPOOL_CACHE_STEP + 1 };
 
 static void close_cache(arpool_exit_hook *hook) {
     (void)hook;
@@ -9,9 +11,16 @@ static void close_cache(arpool_exit_hook *hook) {
 static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = close_cache};
 
 void arpool_cache_objects(size_t per_size) {
-    for (size_t size = sizeof(arpool_object); size <= ARPOOL_CACHE_LARGEST;
-         size += ARPOOL_CACHE_STEP)
-        arpool_bin_reset(arpool_cache_bin_for(size), per_size);
-    if (per_size)
-        arpool_at_thread_exit(&exit_hook);
+    arpool_cache_bin *bins = arpool_thread.object_cache;
+    for (size_t i = 0; bins && i < BINS; i++)
+        while (bins[i].first)
+            free(arpool_bin_take(&bins[i]));
+    free(bins);
+    arpool_thread.object_cache = NULL;
+    if (!per_size)
+        return;
+    bins = arpool_thread.object_cache = allocated(malloc(BINS * sizeof *bins), "an object cache");
+    for (size_t i = 0; i < BINS; i++)
+        bins[i] = (arpool_cache_bin){.room = per_size};
+    arpool_at_thread_exit(&exit_hook);
 }

@@ -1,11 +1,11 @@
 /* ARPOOL_DEBUG, and its missing-pools and high-water reports. */
 #include "core/pool.h"
 
-#include <execinfo.h>
 #include <pthread.h>
 #include <strings.h>
 
 unsigned debug_modes;
+bool arpool_watches_deaths;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -18,22 +18,24 @@ void debug_unlock(void) {
 }
 
 static unsigned mode_named(const char *word, size_t length) {
-    static const char *const names[] = {"page-per-pool", "missing-pools", "high-water", "sites"};
+    static const char *const names[] = {"page-per-pool", "missing-pools", "high-water", "sites",
+                                        "zombies"};
     for (unsigned bit = 0; bit < sizeof names / sizeof *names; bit++)
         if (strlen(names[bit]) == length && strncasecmp(word, names[bit], length) == 0)
             return 1U << bit;
-    fprintf(stderr, "arpool: unknown word '%.*s' in ARPOOL_DEBUG; choose from %s, %s, %s, %s\n",
-            (int)length, word, names[0], names[1], names[2], names[3]);
+    fprintf(stderr, "arpool: unknown word '%.*s' in ARPOOL_DEBUG; choose from %s, %s, %s, %s, %s\n",
+            (int)length, word, names[0], names[1], names[2], names[3], names[4]);
     return 0;
 }
 
-__attribute__((constructor)) static void read_debug_modes(void) {
+AT_LOAD static void read_debug_modes(void) {
     const char *separators = ", ", *words = secure_getenv("ARPOOL_DEBUG");
     while (words && *(words += strspn(words, separators))) {
         size_t length = strcspn(words, separators);
         debug_modes |= mode_named(words, length);
         words += length;
     }
+    arpool_watches_deaths = debug_modes || zombies_asan_needs_help();
     if (debug_modes)
         pthread_atfork(debug_lock, debug_unlock, debug_unlock);
 }
@@ -57,13 +59,6 @@ void debug_report_missing_pool(void *object, arpool_site site) {
     arpool_missing_pool(object);
 }
 
-void debug_print_backtrace(void) {
-    enum { MAX_FRAMES = 64 };
-    void *frames[MAX_FRAMES];
-    fflush(stderr);
-    backtrace_symbols_fd(frames, backtrace(frames, MAX_FRAMES), fileno(stderr));
-}
-
 size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots) {
     enum { WORTH_LOGGING = 256 };
     static ARPOOL_THREAD_LOCAL size_t mark;
@@ -74,7 +69,7 @@ size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots) {
     flockfile(stderr);
     fprintf(stderr, "arpool: new high-water mark of %zu entries on thread %#lx, popped at:\n", mark,
             (unsigned long)pthread_self());
-    debug_print_backtrace();
+    call_stack_print_current();
     sites_print_summary(pool, stderr);
     funlockfile(stderr);
     return mark;

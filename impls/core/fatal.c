@@ -35,5 +35,6 @@ void arpool_creation_failed(const arpool_class *cls, size_t size) {
 }
 
 void arpool_count_overflow(const arpool_object *object) {
+    require_not_dead(object, "retained");
     arpool_fatal("reference count overflow on %s %p", object_class_name(object), (void *)object);
 }

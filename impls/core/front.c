@@ -1,22 +1,48 @@
 /* The slow side of the gate: everything that autorelease does besides storing a pointer. */
+#include "core/destroy.h"
 #include "core/pool.h"
 
+/* A dealloc that was left by a jump never opens the gate again, and nothing says that it is gone.
+ * So the gate opens by itself after more autoreleases than a dealloc is likely to make. If that one
+ * returns after all, its memory is kept (arpool_free_later), and the next is given twice as many.
+ */
+static bool dealloc_seems_abandoned(long long gate) {
+    enum { LIKELY_AT_MOST = 1 << 16, MAX_DOUBLINGS = 30 };
+    size_t doublings = destruction_count_freed_later();
+    return doublings < MAX_DOUBLINGS && ARPOOL_GATE_IN_DEALLOC - gate > (long long)LIKELY_AT_MOST
+                                                                            << doublings;
+}
+
+/* A plug-in, which has no walk, is promised that it never gets a dying object. */
+static void reconsider_gate(const arpool_plugin *pool) {
+    long long gate = ARPOOL_THREAD->gate;
+    if (gate == ARPOOL_GATE_SHUT)
+        ARPOOL_THREAD->gate = ARPOOL_GATE_OPEN;
+    else if (gate != ARPOOL_GATE_OPEN && pool->walk)
+        ARPOOL_THREAD->gate = dealloc_seems_abandoned(gate) ? ARPOOL_GATE_OPEN : gate - 1;
+}
+
 /* What the pool should store for the object, if anything. */
-static void *admit(void *object, arpool_site site) {
-    if (!arpool_is_object(object) || object_is_dying(object))
+static void *admit(void *object, const arpool_plugin *pool, arpool_site site) {
+    if (!arpool_is_object(object))
         return NULL;
-    if (arpool_thread.gate == ARPOOL_GATE_SHUT && !debug_modes)
-        arpool_thread.gate = ARPOOL_GATE_OPEN;
+    if (ARPOOL_UNLIKELY(object_is_dying(object))) {
+        require_not_dead(object, "autoreleased");
+        arpool_release(object); /* which only balances a retain */
+        return NULL;
+    }
+    if (ARPOOL_LIKELY(!debug_modes))
+        reconsider_gate(pool);
     return debug_modes & DEBUG_SITES ? site_box_new(object, site) : object;
 }
 
 void arpool_autorelease_checked(void *object, const arpool_plugin *pool, arpool_site site) {
-    if (ARPOOL_UNLIKELY(debug_modes & DEBUG_MISSING_POOLS) && arpool_retain_count(object) &&
-        pool->is_open && !pool->is_open()) {
+    if (ARPOOL_UNLIKELY(debug_modes & DEBUG_MISSING_POOLS) && arpool_is_object(object) &&
+        !object_is_dying(object) && pool->is_open && !pool->is_open()) {
         debug_report_missing_pool(object, site);
         return;
     }
-    void *entry = admit(object, site);
+    void *entry = admit(object, pool, site);
     if (entry)
         pool->autorelease(entry);
 }
@@ -35,12 +61,12 @@ bool arpool_all_pass_gate(void *const *objects, size_t count) {
         seen |= REFUSAL_BIT(next);
     }
     uintptr_t refused = seen[0] | seen[1] | (objects != end ? REFUSAL_BIT((uintptr_t)*objects) : 0);
-    return !(refused & 1) && arpool_thread.gate == ARPOOL_GATE_OPEN;
+    return !(refused & 1) && ARPOOL_THREAD->gate == ARPOOL_GATE_OPEN;
 }
 
 /* A return value needs no pool if the caller claims it, so a missing one is not reported. */
 void arpool_offer_checked(void *object, const arpool_plugin *pool, arpool_site site) {
-    void *entry = admit(object, site);
+    void *entry = admit(object, pool, site);
     if (entry)
         (pool->offer ? pool->offer : pool->autorelease)(entry);
 }
@@ -63,14 +89,9 @@ void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const arpool_plu
     arpool_front_autorelease(pool, pool->autorelease, box, site);
 }
 
-/* The pool that was just popped is gone, and the deallocs may autorelease. Their own pops do not
- * settle, or a steady stream of remote releases would overflow the stack. */
+/* The pool that was just popped is gone, and the deallocs may autorelease. */
 void arpool_settle_in_pool(const arpool_plugin *pool) {
-    static ARPOOL_THREAD_LOCAL uintptr_t settling;
-    if (!enter_unless_nested(&settling))
-        return;
     void *token = pool->push();
     arpool_settle();
     pool->pop(token);
-    settling = 0;
 }

@@ -10,12 +10,12 @@ void *arpool_memory_aligned_for(const arpool_class *cls, size_t size) {
 const arpool_class *arpool_class_of(const void *object) {
     if (!arpool_is_object(object))
         return NULL;
-    uintptr_t isa = object_isa(object);
-    return isa & ISA_SIDE_RECORD ? ((side_record *)isa_target(isa))->cls : isa_target(isa);
+    require_not_dead(object, "asked for its class");
+    return object_class(object);
 }
 
 const char *object_class_name(const arpool_object *object) {
-    const char *name = arpool_class_of(object)->name;
+    const char *name = object_class(object)->name;
     return name ? name : "?";
 }
 
@@ -33,34 +33,13 @@ void *arpool_retain_by(void *object, uint64_t times) {
 __attribute__((no_sanitize_thread)) size_t arpool_retain_count(const void *object) {
     if (!arpool_is_object(object))
         return 0;
+    require_not_dead(object, "asked for its count");
     uint64_t refs = arpool_refs(object), count = refs & ARPOOL_REFS_COUNT;
+    if (refs & ARPOOL_REFS_DYING)
+        return 0;
     if (!(refs & ARPOOL_REFS_ATOMIC))
         return count + 1;
     if (refs & ARPOOL_REFS_BIASED)
         count += arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO;
     return count - !!(refs & ARPOOL_REFS_QUEUED); /* a queued reference is already given up */
-}
-
-static __attribute__((noinline)) void destroy_with_record(arpool_object *object,
-                                                          side_record *record) {
-    if (record->before_death)
-        record->before_death(record);
-    arpool_run_dealloc(object, record->cls);
-    side_record_unref(record, 1);
-}
-
-__attribute__((noinline)) void arpool_destroy_flagged(arpool_object *object) {
-    ARPOOL_HAPPENS_AFTER(&object->refs); /* for every way that a biased count ends */
-    if (object->isa & ISA_SIDE_RECORD) {
-        destroy_with_record(object, isa_target(object->isa));
-        return;
-    }
-    const arpool_class *cls = isa_target(object->isa);
-    arpool_cache_bin *bin = arpool_cache_bin_for(sizeof(arpool_bias) + cls->size);
-    arpool_run_dealloc(object, cls);
-    arpool_bin_keep_or_free(bin, arpool_bias_of(object));
-}
-
-void arpool_destroy(arpool_object *object) {
-    arpool_destroy_inline(object);
 }

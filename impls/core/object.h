@@ -3,21 +3,23 @@
 
 #include <arpool/object.h>
 
-/* The low bits of an object's isa. */
-enum {
-    ISA_SIDE_RECORD = 1,        /* isa points at a side record, and that at the class */
-    ISA_BIAS = ARPOOL_ISA_BIAS, /* an arpool_bias is in front of the object */
-};
+/* In a static program too, this runs before the program's own constructors. */
+#define AT_LOAD __attribute__((constructor(101)))
+
+/* Where an object's memory starts, and the size of its bin in the object cache. */
+typedef struct {
+    void *memory;
+    size_t size;
+} allocation;
 
 /* What few objects need, made on demand so that the rest pay nothing. It keeps the object's
  * memory until the object has died and the last weak reference has gone. */
 typedef struct side_record {
     const arpool_class *cls;
     arpool_object *object;
-    size_t size;      /* the class's, which may be gone before the last weak reference is */
+    allocation place; /* the class may be gone before the last weak reference is */
     int64_t refcount; /* atomic: 1 while the object lives, and more for each weak reference */
-    void (*before_death)(struct side_record *record);
-    void *watcher; /* before_death's data */
+    void *debug;      /* its newest site_box while it lives, and its death as a zombie */
 } side_record;
 
 side_record *side_record_of(arpool_object *object);
@@ -32,18 +34,28 @@ static inline void *isa_target(uintptr_t isa) {
     return (void *)(isa & ~(uintptr_t)ARPOOL_ISA_FLAGS);
 }
 
-static inline bool object_is_dying(const arpool_object *object) {
-    return arpool_refs(object) & ARPOOL_REFS_DYING;
+static inline const arpool_class *object_class(const arpool_object *object) {
+    uintptr_t isa = object_isa(object);
+    return isa & ARPOOL_ISA_SIDE_RECORD ? ((side_record *)isa_target(isa))->cls : isa_target(isa);
 }
 
-/* Keeps a function that runs deallocs from recursing through them; it zeroes the mark to leave.
- * The mark is a frame, not a flag, so that a jump out of a dealloc does not shut it for good. */
-ARPOOL_INLINE bool enter_unless_nested(uintptr_t *mark) {
-    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    if (frame < *mark)
-        return false;
-    *mark = frame;
-    return true;
+static inline allocation object_allocation(arpool_object *object, uintptr_t isa,
+                                           const arpool_class *cls) {
+    size_t size = isa & ARPOOL_ISA_OVERSIZED ? ARPOOL_NOT_CACHED : cls->size;
+    if (!(isa & ARPOOL_ISA_PREFIX))
+        return (allocation){object, size};
+    if (cls->alignment == ARPOOL_PLACED_BY_HAND)
+        return (allocation){((void **)object)[-1], ARPOOL_NOT_CACHED};
+    return (allocation){arpool_bias_of(object), sizeof(arpool_bias) + size};
+}
+
+static inline void require_not_dead(const arpool_object *object, const char *use) {
+    if (ARPOOL_UNLIKELY(arpool_refs(object) & ARPOOL_REFS_DEAD))
+        arpool_dead_object_used(object, use);
+}
+
+static inline bool object_is_dying(const arpool_object *object) {
+    return arpool_refs(object) & ARPOOL_REFS_DYING;
 }
 
 const char *object_class_name(const arpool_object *object);

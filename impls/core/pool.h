@@ -2,14 +2,17 @@
 #pragma once
 
 #include "core/object.h"
+#include "core/symbols.h"
 
 #include <arpool/detail/front.h>
+#include <arpool/stack.h>
 
 /* A pool's walk reports its pages and entries, newest first. */
 typedef struct {
     enum { ENTRY_PAGE, ENTRY_BOUNDARY, ENTRY_OBJECT, ENTRY_CLEANUP } kind;
     const void *place;
-    void *value;          /* the token, the object or the cleanup's argument */
+    void *value; /* the token, the object or the cleanup's argument */
+    void (*cleanup)(void *);
     size_t releases;      /* that the entry stands for */
     bool hot, cold, full; /* of a page */
 } pool_entry;
@@ -34,14 +37,23 @@ ARPOOL_NORETURN void bad_token(const void *token, token_fault fault);
 ARPOOL_NORETURN void bad_pop_in_dealloc(void);
 ARPOOL_NORETURN void bad_cleanup(const void *pointer);
 
-/* Marks a function that runs a pop's deallocs. It adds one to drains_begun meanwhile. */
-#define RUNS_DEALLOCS __attribute__((noinline, section("arpool_drains")))
+/* A pool calls this before it takes storage or opens a first pool. It has the stack drained when
+ * the thread ends, and stops the program if the thread is using another design. */
+void thread_use_pool(const arpool_plugin *pool);
 
-extern ARPOOL_THREAD_LOCAL unsigned drains_begun;
+/* Null on a thread's own stack. */
+const void *running_fiber_stack(void);
 
-/* For a pop that would end a pool being drained. Stops the program if that drain is still running,
- * and returns if a longjmp, an exception or pthread_exit has left it. */
-void require_drain_abandoned(void);
+ARPOOL_API void arpool_dump(void);
+
+/* For switch_stack. The state was just written a word at a time, and a wider load would have to
+ * wait for those stores to reach the cache. */
+ARPOOL_INLINE void copy_words(void *to, const void *from, size_t bytes) {
+    typedef uintptr_t __attribute__((may_alias)) word;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < bytes / sizeof(word); i++)
+        ((word *)to)[i] = ((const volatile word *)from)[i];
+}
 
 /* Debug modes: set once, when the library loads. */
 enum {
@@ -49,6 +61,7 @@ enum {
     DEBUG_MISSING_POOLS = 1 << 1,
     DEBUG_HIGH_WATER = 1 << 2,
     DEBUG_SITES = 1 << 3,
+    DEBUG_ZOMBIES = 1 << 4,
 };
 
 extern unsigned debug_modes;
@@ -56,9 +69,17 @@ extern unsigned debug_modes;
 /* Before a pop under a debug mode. Returns the thread's high-water mark. */
 size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots);
 void debug_report_missing_pool(void *object, arpool_site site);
-void debug_print_backtrace(void);
 
-/* ARPOOL_DEBUG=sites puts each object in a box that remembers who autoreleased it. */
+void zombie_record_death(arpool_object *object);
+
+/* For an object whose dealloc has returned, while deaths are watched. False if it is to be freed.
+ */
+bool zombie_keep(arpool_object *object);
+const char *zombie_class_name(const arpool_object *object);
+bool zombies_asan_needs_help(void);
+
+/* ARPOOL_DEBUG=sites puts each object in a box that remembers who autoreleased it. An empty box,
+ * the first entry of each pool, remembers who pushed that. */
 typedef struct site_box {
     arpool_object base;
     arpool_object *object;
@@ -68,14 +89,14 @@ typedef struct site_box {
 
 extern const arpool_class site_box_class;
 
+/* Null if the entry is anything else. */
+const site_box *site_box_in(const pool_entry *entry);
+
 site_box *site_box_new(arpool_object *object, arpool_site site);
+void sites_note_push(const arpool_plugin *pool, arpool_site site);
+void sites_stop_if_pending(const arpool_object *object);
 void sites_print_summary(const arpool_plugin *pool, FILE *out);
-
-typedef struct {
-    char text[256];
-} site_name;
-
-site_name site_describe(arpool_site site);
+code_name site_describe(arpool_site site);
 
 /* A count for each site. Programs have few, so it is a list. */
 typedef struct {

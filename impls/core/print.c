@@ -8,7 +8,9 @@ typedef struct {
 } counter;
 
 static void count_entry(arpool_walker *walker, const pool_entry *entry) {
-    ((counter *)walker)->releases += entry->releases;
+    const site_box *box = site_box_in(entry);
+    if (!box || box->object)
+        ((counter *)walker)->releases += entry->releases;
 }
 
 size_t arpool_count_pending(const arpool_plugin *pool) {
@@ -17,27 +19,35 @@ size_t arpool_count_pending(const arpool_plugin *pool) {
     return pending.releases;
 }
 
-static void print_object(FILE *out, const arpool_object *object) {
-    const site_box *box = (const site_box *)object;
-    bool has_site = arpool_class_of(object) == &site_box_class;
-    if (has_site)
-        object = box->object;
-    if (arpool_class_of(object) == &cleanup_box_class)
-        fprintf(out, "%p  cleanup", ((const cleanup_box *)object)->pointer);
-    else
-        fprintf(out, "%p  %s  count %zu", (void *)object, object_class_name(object),
-                arpool_retain_count(object));
-    if (has_site)
-        fprintf(out, "  from %s", site_describe(box->site).text);
-}
-
 typedef struct {
     arpool_walker walker;
     FILE *out;
+    const site_box *pushed; /* of the boundary that comes next */
 } printer;
 
+static void print_cleanup(FILE *out, const void *pointer, void (*cleanup)(void *)) {
+    fprintf(out, "  %p  cleanup %s", pointer, symbols_name_function((const void *)cleanup).text);
+}
+
+static void print_object(FILE *out, const arpool_object *object) {
+    const cleanup_box *box = (const cleanup_box *)object;
+    if (arpool_refs(object) & ARPOOL_REFS_DEAD)
+        fprintf(out, "  %p  %s  DEAD", (void *)object, zombie_class_name(object));
+    else if (object_class(object) == &cleanup_box_class)
+        print_cleanup(out, box->pointer, box->cleanup);
+    else
+        fprintf(out, "  %p  %s  count %zu", (void *)object, object_class_name(object),
+                arpool_retain_count(object));
+}
+
 static void print_entry(arpool_walker *walker, const pool_entry *entry) {
-    FILE *out = ((printer *)walker)->out;
+    printer *self = (printer *)walker;
+    FILE *out = self->out;
+    const site_box *box = site_box_in(entry);
+    if (box && !box->object) {
+        self->pushed = box;
+        return;
+    }
     fprintf(out, "[%p]  ", entry->place);
     switch (entry->kind) {
     case ENTRY_PAGE:
@@ -46,13 +56,17 @@ static void print_entry(arpool_walker *walker, const pool_entry *entry) {
         break;
     case ENTRY_BOUNDARY:
         fprintf(out, "  ---- POOL boundary, token %p", entry->value);
+        if (self->pushed)
+            fprintf(out, ", pushed by %s", site_describe(self->pushed->site).text);
+        self->pushed = NULL;
         break;
     case ENTRY_CLEANUP:
-        fprintf(out, "  %p  cleanup", entry->value);
+        print_cleanup(out, entry->value, entry->cleanup);
         break;
     case ENTRY_OBJECT:
-        fputs("  ", out);
-        print_object(out, entry->value);
+        print_object(out, box ? box->object : entry->value);
+        if (box)
+            fprintf(out, "  from %s", site_describe(box->site).text);
         break;
     }
     if (entry->releases > 1)
@@ -64,7 +78,7 @@ void arpool_print_pool(const arpool_plugin *pool, FILE *out) {
     flockfile(out);
     fprintf(out, "%s pools of thread %#lx: %zu releases pending, newest first\n", pool->name,
             (unsigned long)pthread_self(), arpool_count_pending(pool));
-    pool->walk(&(printer){{print_entry}, out}.walker);
+    pool->walk(&(printer){{print_entry}, .out = out}.walker);
     sites_print_summary(pool, out);
     funlockfile(out);
 }

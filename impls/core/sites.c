@@ -1,18 +1,11 @@
 /* ARPOOL_DEBUG=sites: who filled this pool, and who autoreleased this over-released object. */
 #include "core/pool.h"
 
-#include <execinfo.h>
-
-site_name site_describe(arpool_site site) {
-    site_name name;
-    if (site.line) {
-        snprintf(name.text, sizeof name.text, "%s at %s", (const char *)site.function, site.line);
-        return name;
-    }
-    void *call = (char *)site.function - 1; /* a return address can be on the next line */
-    char **symbols = allocated(backtrace_symbols(&call, 1), "a symbol's name");
-    snprintf(name.text, sizeof name.text, "%s", symbols[0]);
-    free(symbols);
+code_name site_describe(arpool_site site) {
+    if (!site.line)
+        return symbols_name_call(site.function);
+    code_name name;
+    snprintf(name.text, sizeof name.text, "%s at %s", (const char *)site.function, site.line);
     return name;
 }
 
@@ -28,7 +21,12 @@ size_t site_counts_add(site_counts *counts, arpool_site site, size_t count) {
 }
 
 /* The entry that a pop is releasing. If it is one too many, it is a suspect like those pending. */
-static ARPOOL_THREAD_LOCAL site_box draining;
+static ARPOOL_THREAD_LOCAL const site_box *draining;
+
+/* Not inline: the release in between may move a fiber to another thread. */
+static __attribute__((noinline)) void set_draining(const site_box *box) {
+    draining = box;
+}
 
 static ARPOOL_NORETURN void report_over_release(const site_box *newest) {
     const arpool_object *object = newest->object;
@@ -44,23 +42,27 @@ static ARPOOL_NORETURN void report_over_release(const site_box *newest) {
     for (const struct site_count *each = pending.sites; pending.length--; each++)
         fprintf(stderr, "  autoreleased by %s (%zu pending)\n", site_describe(each->site).text,
                 each->count);
-    if (draining.object == object)
-        fprintf(stderr, "  autoreleased by %s (being popped)\n", site_describe(draining.site).text);
+    if (draining && draining->object == object)
+        fprintf(stderr, "  autoreleased by %s (being popped)\n",
+                site_describe(draining->site).text);
     fputs("The last release came from:\n", stderr);
-    debug_print_backtrace();
+    call_stack_print_current();
     abort();
 }
 
-static void stop_if_pending(side_record *record) {
+void sites_stop_if_pending(const arpool_object *object) {
+    uintptr_t isa = object_isa(object);
     debug_lock();
-    if (record->watcher)
-        report_over_release(record->watcher);
+    if ((isa & ARPOOL_ISA_SIDE_RECORD) && ((side_record *)isa_target(isa))->debug)
+        report_over_release(((side_record *)isa_target(isa))->debug);
     debug_unlock();
-    draining.object = NULL; /* the dealloc may never return, and the address may be reused */
+    set_draining(NULL); /* the dealloc may never return */
 }
 
 static void release_boxed(void *self) {
     site_box *box = self;
+    if (!box->object)
+        return;
     side_record *record = side_record_of(box->object);
     debug_lock();
     if (box->older)
@@ -68,11 +70,11 @@ static void release_boxed(void *self) {
     if (box->newer)
         box->newer->older = box->older;
     else
-        record->watcher = box->older;
+        record->debug = box->older;
     debug_unlock();
-    draining = *box;
+    set_draining(box);
     arpool_release(box->object);
-    draining.object = NULL;
+    set_draining(NULL);
 }
 
 const arpool_class site_box_class = {
@@ -85,13 +87,26 @@ site_box *site_box_new(arpool_object *object, arpool_site site) {
 
     side_record *record = side_record_of(object);
     debug_lock();
-    box->older = record->watcher;
+    box->older = record->debug;
     if (box->older)
         box->older->newer = box;
-    record->watcher = box;
-    record->before_death = stop_if_pending;
+    record->debug = box;
     debug_unlock();
     return box;
+}
+
+void sites_note_push(const arpool_plugin *pool, arpool_site site) {
+    if (!(debug_modes & DEBUG_SITES))
+        return;
+    site_box *box = arpool_new_counted(&site_box_class, ARPOOL_PLAIN);
+    box->site = site;
+    pool->autorelease(box);
+}
+
+const site_box *site_box_in(const pool_entry *entry) {
+    bool is_box = (debug_modes & DEBUG_SITES) && entry->kind == ENTRY_OBJECT &&
+                  object_class(entry->value) == &site_box_class;
+    return is_box ? entry->value : NULL;
 }
 
 typedef struct {
@@ -100,8 +115,9 @@ typedef struct {
 } site_counter;
 
 static void count_site(arpool_walker *walker, const pool_entry *entry) {
-    if (entry->kind == ENTRY_OBJECT && arpool_class_of(entry->value) == &site_box_class)
-        site_counts_add(&((site_counter *)walker)->counts, ((site_box *)entry->value)->site, 1);
+    const site_box *box = site_box_in(entry);
+    if (box && box->object)
+        site_counts_add(&((site_counter *)walker)->counts, box->site, 1);
 }
 
 static int most_first(const void *a, const void *b) {

@@ -1,11 +1,14 @@
-/* Thread-local state, and the work that is done when a thread ends. */
-#include <arpool/detail/thread.h>
+/* Thread-local state, and the work that is done when a thread ends or forks. */
+#include "core/object.h"
 
 #include <pthread.h>
-#include <string.h>
 
 /* The first autorelease opens the gate, unless a debug mode is on. */
-ARPOOL_THREAD_LOCAL arpool_thread_state arpool_thread = {.gate = ARPOOL_GATE_SHUT};
+ARPOOL_THREAD_LOCAL arpool_thread_state arpool_thread = {.gate = ARPOOL_GATE_SHUT,
+                                                         .fast_levels = ARPOOL_LEVELS_NOT_SET};
+
+/* Written only in a new child process, while it has one thread. */
+unsigned arpool_forks;
 
 static ARPOOL_THREAD_LOCAL arpool_exit_hook *armed_hooks;
 static pthread_key_t exit_key;
@@ -33,7 +36,7 @@ void arpool_at_thread_exit(arpool_exit_hook *hook) {
 /* Key destructors run in the order of their keys, for four rounds. To drain what another destructor
  * autoreleases in the last round, ours must come after it. So take the last of the 32 keys that
  * glibc stores without allocating, and give the others back. */
-__attribute__((constructor)) static void create_exit_key(void) {
+AT_LOAD static void create_exit_key(void) {
     enum { LAST_CHEAP_KEY = 31 };
     pthread_key_t lower[LAST_CHEAP_KEY];
     size_t taken = 0;
@@ -47,4 +50,16 @@ __attribute__((constructor)) static void create_exit_key(void) {
     }
     while (taken)
         pthread_key_delete(lower[--taken]);
+}
+
+/* Every other owner of biased objects is gone, without having closed its remote list. */
+static void count_fork(void) {
+    arpool_forks++;
+    if (arpool_thread.owner)
+        arpool_thread.owner->forks = arpool_forks;
+}
+
+AT_LOAD static void watch_forks(void) {
+    if (pthread_atfork(NULL, NULL, count_fork) != 0)
+        arpool_fatal("out of memory for a fork handler");
 }

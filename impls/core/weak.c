@@ -28,6 +28,7 @@ static bool refers_to_record(uintptr_t word) {
 static uintptr_t make_reference(arpool_object *object) {
     if (!arpool_is_object(object))
         return (uintptr_t)object;
+    require_not_dead(object, "stored in a weak reference");
     uint64_t refs = arpool_refs(object);
     if (refs & ARPOOL_REFS_DYING)
         return 0;
@@ -59,7 +60,7 @@ static bool retain_unless_dead(arpool_object *object) {
     }
     /* Zero is final. A biased object's field is never zero, because it starts from BIAS_ZERO. */
     do {
-        if (!(refs & ARPOOL_REFS_COUNT))
+        if (!(refs & ARPOOL_REFS_COUNT) || (refs & ARPOOL_REFS_DYING))
             return false;
         if (!(refs & ARPOOL_REFS_BIASED) && (refs & ARPOOL_REFS_COUNT) >= ARPOOL_COUNT_MAX)
             arpool_count_overflow(object);

@@ -17,8 +17,9 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${ARPOOL_WERROR}>:-Werror>)
 
 # Everything that is timed gets these flags: the library, the workloads and every plug-in. The
 # alignment keeps an unrelated edit from moving a hot loop across a fetch block.
-set(ARPOOL_MEASURED_FLAGS -ftls-model=initial-exec -fno-plt -fno-semantic-interposition
-                          -falign-functions=64 -falign-loops=64)
+# The library's sources choose their own TLS model.
+set(ARPOOL_CODE_FLAGS -fno-plt -fno-semantic-interposition -falign-functions=64 -falign-loops=64)
+set(ARPOOL_MEASURED_FLAGS -ftls-model=initial-exec ${ARPOOL_CODE_FLAGS})
 
 if(ARPOOL_SANITIZE)
   add_compile_options(-fsanitize=${ARPOOL_SANITIZE} -fno-sanitize-recover=all -g)
@@ -32,6 +33,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}
 set(POOLBENCH_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/poolbench)
 set(POOLBENCH_DATA_DIR ${CMAKE_INSTALL_DATADIR}/poolbench)
 set(CMAKE_INSTALL_RPATH $ORIGIN)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME poolbench)
 
 # Ships files in a folder of poolbench's data, in the build tree and when installed.
 function(poolbench_ship folder)

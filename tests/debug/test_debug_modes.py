@@ -6,7 +6,7 @@ import re
 from driver import BUILD
 from programs import ABORTED, POOLS, ProgramTest
 
-MODES = "page-per-pool", "missing-pools", "high-water", "sites"
+MODES = "page-per-pool", "missing-pools", "high-water", "sites", "zombies"
 PLACE = r" at \S*subject\.c:\d+"
 
 
@@ -36,7 +36,7 @@ class DebugModesTest(ProgramTest):
     @on_every_pool
     def test_an_unknown_word_is_reported_and_the_others_apply(self, run):
         done = run("dump", "site, Sites,")
-        self.assertRegex(done.stderr, r"^arpool: unknown word 'site' in ARPOOL_DEBUG.*sites\n$")
+        self.assertRegex(done.stderr, r"^arpool: unknown word 'site' in ARPOOL_DEBUG.*zombies\n$")
         self.assertIn("by call site", done.stdout)
 
     @on_every_pool
@@ -83,7 +83,7 @@ class DebugModesTest(ProgramTest):
     def test_sites_say_who_filled_the_pool(self, run):
         dump = run("dump", "sites").stdout
         self.assertRegex(dump, rf"widget  count 2  from lend_again{PLACE}")
-        self.assertRegex(dump, rf"cleanup  from dump{PLACE}")
+        self.assertRegex(dump, rf"cleanup free  from dump{PLACE}")
         self.assertRegex(dump, rf"by call site:\n +3  fill{PLACE}\n( +1  \w+{PLACE}\n){{3}}0 alive")
 
     @on_every_pool

@@ -62,7 +62,7 @@ class CompiledTest(ProgramTest):
             self.assertRegex(dump, rf"(?s)^{pool} pools .* 1 releases pending.* thing  count 1")
 
     def test_different_pools_are_refused(self):
-        for c_module, objc_module, cure in [("arpool-dedup", "arpool-objc", "dedup"),
-                                            ("arpool", "arpool-objc-baseline", "flat")]:
+        for c_module, objc_module, pools in [("arpool-dedup", "arpool-objc", "flat.*dedup"),
+                                             ("arpool", "arpool-objc-baseline", "baseline.*flat")]:
             done = self.run_program(self.mixed_program(c_module, objc_module), status=ABORTED)
-            self.assertRegex(done.stderr, rf"^arpool: .*Build all of it with arpool-objc-{cure}")
+            self.assertRegex(done.stderr, rf"^arpool: .*two pools: {pools}")

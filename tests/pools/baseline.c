@@ -1,6 +1,8 @@
 /* baseline's layout and page policy, exactly. */
 #include "tests/pools/support/fixtures.h"
 
+#include <pthread.h>
+
 enum { PAGE = 4096, HEADER = 56, SLOTS = 505 };
 
 static size_t pages_held(void) {
@@ -28,7 +30,7 @@ TEST(a_page_has_505_slots_and_links_to_its_child) {
     assert_ptr_equal(hot->parent, cold);
     assert_ptr_equal(cold->child, hot);
     assert_int_equal(hot->depth, 1);
-    assert_true(pthread_equal(hot->thread, pthread_self()));
+    assert_int_equal(hot->owner, pthread_self());
 }
 
 TEST(a_token_is_its_boundary_and_drained_slots_are_scribbled) {

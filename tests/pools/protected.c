@@ -67,7 +67,7 @@ FATAL_TEST(each_write_checks_the_whole_magic, "magic") {
 }
 
 FATAL_TEST(each_write_checks_the_owning_thread, "owning thread") {
-    unprotected_page()->thread = 0;
+    unprotected_page()->owner = 0;
     autorelease_items(1);
 }
 

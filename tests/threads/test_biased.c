@@ -143,12 +143,12 @@ static void an_owner_that_never_settles_piles_nothing_up(void **state) {
     assert_int_equal(deaths, 20);
 }
 
-enum { CHAIN = 8 };
+enum { CHAIN = 300 };
 static test_object *chain[CHAIN];
 
 static void queue_the_next_and_pop(test_object *self) {
     static int depth;
-    REQUIRE(++depth == 1);
+    REQUIRE(++depth < 64);
     if (deaths < CHAIN)
         release_elsewhere(chain[deaths]);
     pop_a_pool();
@@ -156,7 +156,7 @@ static void queue_the_next_and_pop(test_object *self) {
     depth--;
 }
 
-static void steady_remote_releases_do_not_make_settling_recurse(void **state) {
+static void steady_remote_releases_do_not_nest_deallocs_deeply(void **state) {
     for (int i = 0; i < CHAIN; i++)
         (chain[i] = biased())->on_dealloc = queue_the_next_and_pop;
     release_elsewhere(chain[0]);
@@ -224,7 +224,7 @@ int main(void) {
         cmocka_unit_test_setup(an_orphan_dies_at_once, reset),
         cmocka_unit_test_setup(an_ending_owner_settles_all_that_its_deallocs_make, reset),
         cmocka_unit_test_setup(an_owner_that_never_settles_piles_nothing_up, reset),
-        cmocka_unit_test_setup(steady_remote_releases_do_not_make_settling_recurse, reset),
+        cmocka_unit_test_setup(steady_remote_releases_do_not_nest_deallocs_deeply, reset),
         cmocka_unit_test_setup(a_dealloc_that_never_returns_loses_no_other_object, reset),
         cmocka_unit_test_setup(an_owner_that_a_fork_left_out_counts_as_ended, reset),
         cmocka_unit_test_setup(a_run_longer_than_the_count_stops_the_program, reset),

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <arpool/detail/front.h>
+#include <arpool/stack.h>
 #include <arpool/weak.h>
 
 #ifndef ARPOOL_IMPL
@@ -20,14 +21,10 @@
 #include ARPOOL_TEXT(pools/ARPOOL_IMPL.h)
 /* clang-format on */
 
-/* Lets arpool-objc refuse to share a program with another pool. */
-ARPOOL_API const char ARPOOL_JOIN(arpool_built_for_, ARPOOL_IMPL) __attribute__((weak));
-const char ARPOOL_JOIN(arpool_built_for_, ARPOOL_IMPL) = 1;
-
 typedef void *arpool_token;
 
-ARPOOL_INLINE arpool_token arpool_push_inline(void) {
-    return arpool_impl_push();
+ARPOOL_INLINE arpool_token arpool_push_at(arpool_site site) {
+    return arpool_impl_push_at(site);
 }
 
 ARPOOL_INLINE void arpool_pop_inline(arpool_token token) {
@@ -52,7 +49,7 @@ ARPOOL_INLINE void *arpool_autorelease_return_at(void *object, arpool_site site)
 }
 
 ARPOOL_CALLBACK arpool_token arpool_push(void) {
-    return arpool_push_inline();
+    return arpool_push_at(ARPOOL_CALLER);
 }
 
 /* Performs every release recorded since the token, and ends the pools opened after it. */
@@ -60,7 +57,7 @@ ARPOOL_CALLBACK void arpool_pop(arpool_token token) {
     arpool_pop_inline(token);
 }
 
-#define arpool_push() arpool_push_inline()
+#define arpool_push() arpool_push_at(ARPOOL_HERE)
 #define arpool_pop(...) arpool_pop_inline(__VA_ARGS__)
 
 /* Records one release for the pop, and returns the object. */
@@ -104,9 +101,12 @@ ARPOOL_INLINE void arpool_leave_scope(const arpool_token *token) {
 
 /* Ends all of this thread's pools, releases everything pending and frees the storage. */
 ARPOOL_CALLBACK void arpool_drain_all(void) {
-    if (arpool_has_remote_releases())
-        arpool_settle_in_pool(ARPOOL_POOL);
-    ARPOOL_POOL->drain_all();
+    arpool_drain_all_with(ARPOOL_POOL);
+}
+
+/* An empty stack of pools, for a fiber. See <arpool/stack.h>. */
+ARPOOL_CALLBACK arpool_stack *arpool_stack_new(void) {
+    return arpool_stack_new_with(ARPOOL_POOL);
 }
 
 /* The releases that this thread has pending. Takes time in proportion to them. */
@@ -123,6 +123,9 @@ ARPOOL_CALLBACK size_t arpool_bytes_held(void) {
 ARPOOL_CALLBACK void arpool_print(FILE *out) {
     arpool_print_pool(ARPOOL_POOL, out);
 }
+
+/* The same on standard error, and a real function: for `call (void)arpool_dump()` in a debugger. */
+ARPOOL_API void arpool_dump(void);
 
 /* Sets "page-size" or "look-back" before any thread uses a pool. Returns what is wrong, or null. */
 ARPOOL_CALLBACK const char *arpool_configure(const char *setting, long value) {

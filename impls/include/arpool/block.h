@@ -16,7 +16,8 @@
     ((__typeof__(__VA_ARGS__))arpool_autorelease_block((const void *)(__VA_ARGS__), ARPOOL_HERE))
 
 ARPOOL_INLINE void *arpool_autorelease_block(const void *block, arpool_site site) {
-    arpool_autorelease_at(arpool_counted(block), site);
+    if (block && arpool_block_is_on_heap((const arpool_block *)block))
+        arpool_autorelease_at((arpool_object *)(uintptr_t)block - 1, site);
     return (void *)(uintptr_t)block;
 }
 

@@ -1,17 +1,10 @@
 /* Reference-counted objects. Null and tagged pointers (lowest bit set) pass through untouched. */
 #pragma once
 
-#include <arpool/detail/cache.h>
+#include <arpool/detail/destroy.h>
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct arpool_class {
-    const char *name;
-    size_t size;                 /* of the whole struct, whose first member is an arpool_object */
-    void (*dealloc)(void *self); /* optional; the library frees the memory afterwards */
-    size_t alignment ARPOOL_OPTIONAL; /* a power of two, if malloc's is not enough */
-} arpool_class;
 
 typedef enum {
     ARPOOL_ATOMIC, /* any thread, any time */
@@ -28,7 +21,7 @@ ARPOOL_INLINE void *arpool_memory_for(const arpool_class *cls, size_t size) {
     if (ARPOOL_UNLIKELY(cls->alignment > ARPOOL_MALLOC_ALIGNMENT))
         return arpool_memory_aligned_for(cls, size);
     arpool_cache_bin *bin = arpool_cache_bin_for(size);
-    if (bin->first)
+    if (bin && bin->first)
         return arpool_bin_take(bin);
     void *memory = malloc(size);
     if (ARPOOL_UNLIKELY(!memory))
@@ -36,22 +29,28 @@ ARPOOL_INLINE void *arpool_memory_for(const arpool_class *cls, size_t size) {
     return memory;
 }
 
+ARPOOL_INLINE uintptr_t arpool_isa_for(const arpool_class *cls, size_t size) {
+    return (uintptr_t)cls | (size == cls->size ? 0 : ARPOOL_ISA_OVERSIZED);
+}
+
 /* These two leave all but the arpool_object uninitialized. */
 ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, size_t size, uint64_t refs) {
+    uintptr_t isa = arpool_isa_for(cls, size);
     arpool_object *object = (arpool_object *)arpool_memory_for(cls, size);
-    object->isa = (uintptr_t)cls;
+    object->isa = isa;
     object->refs = refs;
     return object;
 }
 
 ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls, size_t size) {
+    uintptr_t isa = arpool_isa_for(cls, size) | ARPOOL_ISA_PREFIX;
     arpool_bias *bias = (arpool_bias *)arpool_memory_for(cls, sizeof *bias + size);
-    bias->owner = arpool_thread.owner ? arpool_thread.owner : arpool_become_owner();
+    bias->owner = ARPOOL_THREAD->owner ? ARPOOL_THREAD->owner : arpool_become_owner();
     bias->count = 1;
     bias->owner->objects++;
 
     arpool_object *object = (arpool_object *)(bias + 1);
-    object->isa = (uintptr_t)cls | ARPOOL_ISA_BIAS;
+    object->isa = isa;
     object->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_BIAS_ZERO;
     return object;
 }
@@ -104,29 +103,6 @@ ARPOOL_CALLBACK void *arpool_new_sized_counted(const arpool_class *cls, size_t s
 #define arpool_new_sized(...) arpool_new_inline(__VA_ARGS__, ARPOOL_ATOMIC)
 #define arpool_new_sized_counted(...) arpool_new_inline(__VA_ARGS__)
 
-ARPOOL_INLINE void arpool_run_dealloc(arpool_object *object, const arpool_class *cls) {
-    /* Atomic only because a weak load may be reading the count, to find it zero. */
-    __atomic_store_n(&object->refs, ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING, __ATOMIC_RELAXED);
-    if (!cls->dealloc)
-        return;
-    long long gate = arpool_thread.gate;
-    arpool_thread.gate = ARPOOL_GATE_IN_DEALLOC;
-    cls->dealloc(object);
-    arpool_thread.gate = gate;
-}
-
-/* arpool_destroy without the call, for a pool's drain. */
-ARPOOL_INLINE void arpool_destroy_inline(arpool_object *object) {
-    if (ARPOOL_UNLIKELY(object->isa & ARPOOL_ISA_FLAGS)) {
-        arpool_destroy_flagged(object);
-        return;
-    }
-    const arpool_class *cls = (const arpool_class *)object->isa;
-    arpool_cache_bin *bin = arpool_cache_bin_for(cls->size);
-    arpool_run_dealloc(object, cls);
-    arpool_bin_keep_or_free(bin, object);
-}
-
 ARPOOL_INLINE void *arpool_retain_inline(void *object) {
     if (ARPOOL_LIKELY(arpool_is_object(object)))
         arpool_count_raise((arpool_object *)object, 1);
@@ -169,6 +145,10 @@ ARPOOL_CALLBACK void *arpool_disown(void *object) {
 /* Finishes the releases that other threads left for this thread's biased objects. Every pop and
  * the end of the thread do this too. */
 ARPOOL_API void arpool_settle(void);
+
+/* Settles, and ends the bias of every object that this thread owns. For a thread about to sleep:
+ * whoever then releases such an object last destroys it at once. */
+ARPOOL_API void arpool_disown_all(void);
 
 /* Lets this thread keep up to `per_size` freed objects of each size up to 128 bytes (112 if
  * biased), for reuse. 0, the default, keeps none. Heap checkers cannot see the misuse of a kept

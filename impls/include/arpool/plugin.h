@@ -48,13 +48,21 @@ typedef struct arpool_plugin {
     void (*offer)(void *object);
     bool (*claim)(void *object);
 
-    /* What arpool's own pools supply for inspection and the debug modes. */
+    /* Ends all pools, releases everything pending and frees the storage. */
     void (*drain_all)(void);
+
+    /* What arpool's own pools supply for inspection and the debug modes. */
     bool (*is_open)(void);
     void (*walk)(arpool_walker *walker);
 
     bool releases_at_once; /* not a pool but the floor, which is neither checked nor ranked */
-    void *reserved[7];
+
+    /* For fibers, with drain_all. Copies the thread's state to `save`, and takes on that in `load`,
+     * which may come from another thread. Each has stack_size bytes, and all zero is empty. */
+    void (*switch_stack)(void *save, const void *load);
+    size_t stack_size;
+
+    void *reserved[5];
 } arpool_plugin;
 
 /* The one symbol that a plug-in defines. */

@@ -1,5 +1,5 @@
-/* Transactions: the pool's idea applied to changes. Each thread has a stack of them, which setting
- * a layer's property reaches without being handed it. */
+/* Transactions: the pool's idea applied to changes. Each thread or fiber has a stack of them, which
+ * setting a layer's property reaches without being handed it. */
 #pragma once
 
 #include <arpool/object.h>
@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     arpool_object base;
     double committed[ARPOOL_LAYER_PROPERTIES];
-    const void *changed_by; /* the thread that last recorded a change, */
+    const void *changed_by; /* the stack that last recorded a change, */
     size_t change;          /* and where */
 } arpool_layer;
 

@@ -1,9 +1,12 @@
 #include "pools/flat/chunk.h"
 
+#include "core/segments.h"
+
 #include <unistd.h>
 
 enum {
-    FIRST_CHUNK_BYTES = 4096, /* most threads never need more */
+    FIBER_FIRST_CHUNK_BYTES = 512, /* a program may have a million fibers */
+    FIRST_CHUNK_BYTES = 4096,      /* most threads never need more */
     /* The largest size whose slabs jemalloc reuses as they are. It merges larger ones when they are
      * freed, and the next spike then pays for fresh pages. */
     CHUNK_BYTES = 12 * 1024,
@@ -15,15 +18,12 @@ static const uintptr_t no_chunk[] = {ARPOOL_FLAT_SENTINEL};
 
 ARPOOL_THREAD_LOCAL arpool_flat_state arpool_flat_thread = {.cursor = NO_CURSOR, .top = NO_POOL};
 
-static void drain_at_exit(arpool_exit_hook *hook) {
-    (void)hook;
-    flat_drain_all();
+void chunks_switch(void *save, const void *load) {
+    static const arpool_flat_state empty = {.cursor = NO_CURSOR, .top = NO_POOL};
+    copy_words(save, &arpool_flat_thread, sizeof empty);
+    copy_words(&arpool_flat_thread, ((const arpool_flat_state *)load)->top ? load : &empty,
+               sizeof empty);
 }
-
-static ARPOOL_THREAD_LOCAL struct {
-    chunk *spare;
-    arpool_exit_hook exit_hook;
-} chunks = {.exit_hook = {.run = drain_at_exit}};
 
 static void enter(chunk *hot, uintptr_t *cursor) {
     arpool_flat_thread.hot = hot;
@@ -31,11 +31,31 @@ static void enter(chunk *hot, uintptr_t *cursor) {
     arpool_flat_thread.limit = hot && !debug_modes ? hot->end : NULL;
 }
 
-static chunk *chunk_new(size_t bytes) {
-    chunk *fresh = allocated(malloc(bytes), "an autorelease pool");
-    fresh->end = (uintptr_t *)((char *)fresh + bytes);
+static size_t size_above(const chunk *beneath) {
+    if (debug_modes & DEBUG_PAGE_PER_POOL)
+        return FIRST_CHUNK_BYTES;
+    if (!beneath)
+        return running_fiber_stack() ? FIBER_FIRST_CHUNK_BYTES : FIRST_CHUNK_BYTES;
+    return (char *)beneath->end - (char *)beneath < FIRST_CHUNK_BYTES ? FIRST_CHUNK_BYTES
+                                                                      : CHUNK_BYTES;
+}
+
+static chunk *chunk_new(chunk *beneath) {
+    segment which = {.index = beneath ? beneath->index + 1 : 0, .size = size_above(beneath)};
+    chunk *fresh = allocated(segment_new(which, beneath), "an autorelease pool");
+    fresh->end = (uintptr_t *)((char *)fresh + which.size);
+    fresh->index = which.index;
     fresh->sentinel = ARPOOL_FLAT_SENTINEL;
     return fresh;
+}
+
+static segment segment_of(const chunk *each) {
+    return (segment){.index = each->index, .size = (size_t)((char *)each->end - (char *)each)};
+}
+
+static void chunk_free(chunk *unused) {
+    if (unused)
+        segment_free(segment_of(unused), unused);
 }
 
 size_t chunks_slots_in_use(void) {
@@ -43,22 +63,25 @@ size_t chunks_slots_in_use(void) {
     return hot ? hot->slots_beneath + (size_t)(arpool_flat_thread.cursor - hot->slots) : 0;
 }
 
-static ARPOOL_COLD void start_thread(void) {
-    arpool_at_thread_exit(&chunks.exit_hook);
-    /* The kernel's thread ids have at most 22 bits, and need no counter shared between threads. */
-    if (!arpool_flat_thread.newest_token)
-        arpool_flat_thread.newest_token =
-            SERIAL_ZERO | (uintptr_t)gettid() << TOKEN_THREAD_SHIFT | ARPOOL_FLAT_BOUNDARY;
+/* The kernel's thread ids have at most 22 bits, and need no counter shared between threads. A
+ * fiber's stack has a hash of its address in their place. */
+static ARPOOL_COLD void start_stack(void) {
+    thread_use_pool(ARPOOL_POOL);
+    if (arpool_flat_thread.newest_token)
+        return;
+    uintptr_t fiber = (uintptr_t)running_fiber_stack();
+    uintptr_t id =
+        fiber ? fiber * UINT64_C(0x9e3779b97f4a7c15) >> 42 | 1 << 21 : (uintptr_t)gettid();
+    arpool_flat_thread.newest_token = SERIAL_ZERO | id << TOKEN_STACK_SHIFT | ARPOOL_FLAT_BOUNDARY;
 }
 
 void chunk_step_up(void) {
-    chunk *next = chunks.spare;
-    chunks.spare = NULL;
+    chunk *next = arpool_flat_thread.spare;
+    arpool_flat_thread.spare = NULL;
     if (!chunk_hot())
-        start_thread();
+        start_stack();
     if (!next)
-        next = chunk_new(chunk_hot() && !(debug_modes & DEBUG_PAGE_PER_POOL) ? CHUNK_BYTES
-                                                                             : FIRST_CHUNK_BYTES);
+        next = chunk_new(chunk_hot());
     next->beneath = chunk_hot();
     next->cursor_beneath = arpool_flat_thread.cursor;
     next->slots_beneath = chunks_slots_in_use();
@@ -70,10 +93,13 @@ bool chunk_step_down(void) {
     if (!empty || !empty->beneath)
         return false;
     enter(empty->beneath, empty->cursor_beneath);
-    if (chunks.spare || (debug_modes & DEBUG_PAGE_PER_POOL))
-        free(empty);
+    chunk_free(arpool_flat_thread
+                   .spare); /* the newer one, or it would keep malloc from shrinking the heap */
+    arpool_flat_thread.spare = NULL;
+    if (debug_modes & DEBUG_PAGE_PER_POOL)
+        chunk_free(empty);
     else
-        chunks.spare = empty;
+        arpool_flat_thread.spare = empty;
     return true;
 }
 
@@ -96,6 +122,23 @@ void arpool_flat_defer_slow(uintptr_t argument, uintptr_t cleanup) {
     arpool_flat_add_slow(cleanup);
 }
 
+void flat_restore_release(void *release) {
+    arpool_flat_thread.release = (void (*)(void *))release;
+}
+
+void arpool_flat_add_foreign_slow(void *object, void (*release)(void *), arpool_site site) {
+    if (!arpool_is_object(object))
+        return;
+    if (debug_modes || !release || !arpool_flat_fits_slot((uintptr_t)object)) {
+        arpool_defer_boxed(object, release, ARPOOL_POOL, site);
+        return;
+    }
+    if (arpool_flat_thread.release && arpool_flat_thread.release != release)
+        arpool_impl_defer((void *)arpool_flat_thread.release, flat_restore_release);
+    arpool_flat_thread.release = release;
+    arpool_flat_add_slow((uintptr_t)object + ARPOOL_FLAT_FOREIGN);
+}
+
 void arpool_flat_add_all(void *const *objects, size_t count) {
     while (count) {
         uintptr_t *cursor = chunks_make_room(1);
@@ -109,18 +152,18 @@ void arpool_flat_add_all(void *const *objects, size_t count) {
 void chunks_free_all(void) {
     while (chunk_step_down()) {
     }
-    free(chunk_hot());
-    free(chunks.spare);
-    chunks.spare = NULL;
+    chunk_free(arpool_flat_thread.spare);
+    chunk_free(chunk_hot());
+    arpool_flat_thread.spare = NULL;
     enter(NULL, NO_CURSOR);
 }
 
 static size_t chunk_bytes(const chunk *each) {
-    return each ? (size_t)((char *)each->end - (char *)each) : 0;
+    return each ? segment_cost(segment_of(each)) : 0;
 }
 
 size_t chunks_bytes_held(void) {
-    size_t bytes = chunk_bytes(chunks.spare);
+    size_t bytes = chunk_bytes(arpool_flat_thread.spare);
     for (const chunk *each = chunk_hot(); each; each = each->beneath)
         bytes += chunk_bytes(each);
     return bytes;

@@ -40,60 +40,67 @@ static void prefetch_if_scattered(const chunk *hot, const uintptr_t *cursor) {
 }
 
 /* False if there is none. Not inline, which keeps the drain of a small pool compact. */
-static __attribute__((noinline)) bool sweep_chunk_beneath(arpool_flat_state *self) {
+static __attribute__((noinline)) bool sweep_chunk_beneath(void) {
     if (!chunk_step_down())
         return false;
-    prefetch_if_scattered(chunk_hot(), self->cursor);
+    arpool_flat_local *self = ARPOOL_FLAT;
+    prefetch_if_scattered(self->hot, self->cursor);
     self->cursor = arpool_flat_sweep(self->cursor);
     return true;
 }
 
+/* User code may have left pools open, which are drained next, or ended `pool`, which it must not.
+ * Returns the cursor. */
+ARPOOL_INLINE uintptr_t *after_user_code(uintptr_t *pool) {
+    if (ARPOOL_UNLIKELY(ARPOOL_FLAT->top != *pool)) {
+        arpool_flat_require_open(*pool);
+        *pool = ARPOOL_FLAT->top;
+    }
+    return ARPOOL_FLAT->cursor;
+}
+
 /* Releases down to the next boundary and returns its slot, or null at the bottom of the stack.
  * User code may use the pool, so the cursor is published before it runs and read again after. */
-ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_state *self) {
-    for (uintptr_t *cursor = self->cursor;; cursor = self->cursor) {
+ARPOOL_INLINE uintptr_t *drain_to_boundary(uintptr_t *pool) {
+    for (uintptr_t *cursor = ARPOOL_FLAT->cursor;; cursor = after_user_code(pool)) {
         uintptr_t slot;
         while (ARPOOL_LIKELY(!((slot = cursor[-1]) & 1))) {
             if (!drop_newest(&cursor, (arpool_object *)slot))
                 continue;
-            self->cursor = cursor;
+            ARPOOL_FLAT->cursor = cursor;
             arpool_destroy_inline((arpool_object *)slot);
-            cursor = self->cursor;
+            cursor = after_user_code(pool);
         }
-        if (ARPOOL_LIKELY((slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_BOUNDARY))
+        uintptr_t kind = slot & ARPOOL_FLAT_KIND;
+        if (ARPOOL_LIKELY(kind == ARPOOL_FLAT_BOUNDARY))
             return cursor - 1;
-        if (ARPOOL_LIKELY((slot & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_CLEANUP)) {
+        if (ARPOOL_LIKELY(kind == ARPOOL_FLAT_CLEANUP)) {
             if (ARPOOL_UNLIKELY(slot == ARPOOL_FLAT_CLEANUP))
                 bad_cleanup((void *)cursor[-2]);
-            self->cursor = cursor - 2;
+            ARPOOL_FLAT->cursor = cursor - 2;
             ((void (*)(void *))(slot >> 3))((void *)cursor[-2]);
         } else if (slot != ARPOOL_FLAT_SENTINEL) {
-            self->cursor = cursor - 1;
-            arpool_release((void *)(slot - ARPOOL_FLAT_OFFERED));
-        } else if (!sweep_chunk_beneath(self)) {
-            self->cursor = cursor;
+            ARPOOL_FLAT->cursor = cursor - 1;
+            if (kind == ARPOOL_FLAT_FOREIGN)
+                ARPOOL_FLAT->release((void *)(slot - kind));
+            else
+                arpool_release((void *)(slot - kind));
+        } else if (!sweep_chunk_beneath()) {
+            ARPOOL_FLAT->cursor = cursor;
             return NULL;
         }
     }
 }
 
 /* The token is known to be live. NO_POOL drains the entries beneath all pools too. */
-RUNS_DEALLOCS void arpool_flat_drain(void *token) {
-    arpool_flat_state *self = &arpool_flat_thread;
-    unsigned outer_drains = drains_begun++;
+void arpool_flat_drain(void *token) {
     for (;;) {
-        self->top |= TOKEN_DRAINING;
-        uintptr_t *boundary = drain_to_boundary(self);
-        if (ARPOOL_UNLIKELY(!boundary)) {
-            if ((uintptr_t)token != NO_POOL)
-                bad_pop_in_dealloc();
-            break;
-        }
-        uintptr_t ended = self->top;
-        self->top = *boundary;
-        self->cursor = boundary;
-        if (ARPOOL_LIKELY(same_pool(ended, (uintptr_t)token)))
-            break;
+        uintptr_t pool = ARPOOL_FLAT->top, *boundary = drain_to_boundary(&pool);
+        if (ARPOOL_UNLIKELY(!boundary))
+            return;
+        ARPOOL_FLAT->top = *boundary;
+        ARPOOL_FLAT->cursor = boundary;
+        if (ARPOOL_LIKELY(pool == (uintptr_t)token))
+            return;
     }
-    drains_begun = outer_drains;
 }

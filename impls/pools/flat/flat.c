@@ -3,89 +3,100 @@
 
 /* The token that the caller holds for a pool. */
 static uintptr_t as_issued(uintptr_t pool) {
-    return (pool & ~(uintptr_t)TOKEN_DRAINING) | (debug_modes ? TOKEN_DEBUG : 0);
+    return pool | (debug_modes ? TOKEN_DEBUG : 0);
 }
 
-void *arpool_flat_push_slow(void) {
+void *arpool_flat_push_slow(arpool_site site) {
     if (debug_modes & DEBUG_PAGE_PER_POOL)
         chunk_step_up();
-    return (void *)as_issued((uintptr_t)arpool_flat_open(chunks_make_room(1)));
+    uintptr_t *cursor = chunks_make_room(1),
+              pool = (uintptr_t)arpool_flat_open(ARPOOL_FLAT, cursor);
+    sites_note_push(ARPOOL_POOL, site);
+    return (void *)as_issued(pool);
 }
 
 static token_fault diagnose(uintptr_t token) {
-    uintptr_t newest = arpool_flat_thread.newest_token;
+    uintptr_t newest = ARPOOL_FLAT->newest_token;
     uintptr_t serial = (token - SERIAL_ZERO) & SERIAL_BITS;
-    if ((token & ~(SERIAL_BITS | THREAD_BITS)) != as_issued(ARPOOL_FLAT_BOUNDARY) || !serial)
+    if ((token & ~(SERIAL_BITS | STACK_BITS)) != as_issued(ARPOOL_FLAT_BOUNDARY) || !serial)
         return TOKEN_INVENTED;
-    if (!(token & THREAD_BITS))
+    if (!(token & STACK_BITS))
         return TOKEN_INVENTED;
-    if ((token ^ newest) & THREAD_BITS) /* few threads live to use half the serial numbers */
+    if ((token ^ newest) & STACK_BITS) /* few stacks live to use half the serial numbers */
         return serial <= INT64_MAX ? TOKEN_FOREIGN : TOKEN_INVENTED;
     return serial <= newest - SERIAL_ZERO ? TOKEN_POPPED : TOKEN_INVENTED;
 }
 
-/* Follows the boundaries down to the token's pool. That reads no more than the pop will drain. */
-static void require_poppable(uintptr_t token) {
+/* Follows the boundaries down to that pool. That reads no more than a pop of it will drain. */
+static bool holds_pool(uintptr_t wanted) {
     chunk_reader reader = chunks_read();
-    bool ends_a_drain = false;
-    for (uintptr_t pool = arpool_flat_thread.top;;) {
+    for (uintptr_t pool = ARPOOL_FLAT->top; pool != wanted;) {
         if (pool == NO_POOL)
-            bad_token((void *)token, diagnose(token));
-        ends_a_drain |= !!(pool & TOKEN_DRAINING);
-        if (as_issued(pool) == token)
-            break;
+            return false;
         do
             pool = *chunks_read_next(&reader);
         while ((pool & ARPOOL_FLAT_KIND) != ARPOOL_FLAT_BOUNDARY);
     }
-    if (ends_a_drain)
-        require_drain_abandoned();
+    return true;
+}
+
+void arpool_flat_require_open(uintptr_t pool) {
+    if (!holds_pool(pool))
+        bad_pop_in_dealloc();
 }
 
 void arpool_flat_pop_slow(void *token) {
-    require_poppable((uintptr_t)token);
+    uintptr_t pool = (uintptr_t)token ^ as_issued(0);
+    if (pool == NO_POOL || !holds_pool(pool))
+        bad_token(token, diagnose((uintptr_t)token));
     if (debug_modes)
         debug_note_slots_in_use(ARPOOL_POOL, chunks_slots_in_use());
-    arpool_flat_drain(token);
+    arpool_flat_drain((void *)pool);
 
     if (!(debug_modes & (DEBUG_PAGE_PER_POOL | DEBUG_MISSING_POOLS)))
         return;
     if (!chunks_slots_in_use())
         chunks_free_all();
-    else if (arpool_flat_thread.cursor == chunk_hot()->slots)
+    else if (ARPOOL_FLAT->cursor == chunk_hot()->slots)
         chunk_step_down();
 }
 
-void flat_drain_all(void) {
-    require_drain_abandoned();
+static void drain_all(void) {
     arpool_flat_drain((void *)NO_POOL);
     chunks_free_all();
 }
 
 static bool is_open(void) {
-    return arpool_flat_thread.top != NO_POOL;
+    return ARPOOL_FLAT->top != NO_POOL;
 }
 
-static pool_entry describe(const uintptr_t *slot, uintptr_t *pool) {
-    pool_entry entry = {.kind = ENTRY_OBJECT, .place = slot, .releases = 1};
-    switch (*slot & ARPOOL_FLAT_KIND) {
-    case ARPOOL_FLAT_BOUNDARY:
-        entry = (pool_entry){.kind = ENTRY_BOUNDARY, .place = slot};
-        entry.value = (void *)as_issued(*pool);
-        *pool = *slot;
-        break;
-    case ARPOOL_FLAT_CLEANUP:
+/* What the slots above have said about those beneath. */
+typedef struct {
+    uintptr_t pool;
+    void (*release)(void *);
+} walk_state;
+
+static void visit_slot(arpool_walker *walker, const uintptr_t *slot, walk_state *state) {
+    uintptr_t kind = *slot & ARPOOL_FLAT_KIND;
+    pool_entry entry = {ENTRY_OBJECT, slot, (void *)(*slot - kind), .releases = 1};
+    if (kind == ARPOOL_FLAT_BOUNDARY) {
+        entry = (pool_entry){ENTRY_BOUNDARY, slot, .value = (void *)as_issued(state->pool)};
+        state->pool = *slot;
+    } else if (kind == ARPOOL_FLAT_FOREIGN) {
         entry.kind = ENTRY_CLEANUP;
-        entry.value = (void *)slot[-1];
-        break;
-    default:
-        entry.value = (void *)(*slot & ~(uintptr_t)ARPOOL_FLAT_KIND);
+        entry.cleanup = state->release;
+    } else if (kind == ARPOOL_FLAT_CLEANUP) {
+        entry = (pool_entry){ENTRY_CLEANUP, slot, (void *)slot[-1], (void (*)(void *))(*slot >> 3),
+                             .releases = 1};
     }
-    return entry;
+    if (entry.cleanup == flat_restore_release)
+        state->release = (void (*)(void *))entry.value;
+    else
+        walker->visit(walker, &entry);
 }
 
 static void walk(arpool_walker *walker) {
-    uintptr_t pool = arpool_flat_thread.top;
+    walk_state state = {ARPOOL_FLAT->top, ARPOOL_FLAT->release};
     for (chunk_reader reader = chunks_read(); reader.chunk;) {
         pool_entry entry = {.kind = ENTRY_PAGE,
                             .place = reader.chunk,
@@ -93,10 +104,8 @@ static void walk(arpool_walker *walker) {
                             .cold = !reader.chunk->beneath,
                             .full = reader.cursor == reader.chunk->end};
         walker->visit(walker, &entry);
-        for (const uintptr_t *slot; *(slot = chunks_read_next(&reader)) != ARPOOL_FLAT_SENTINEL;) {
-            entry = describe(slot, &pool);
-            walker->visit(walker, &entry);
-        }
+        for (const uintptr_t *slot; *(slot = chunks_read_next(&reader)) != ARPOOL_FLAT_SENTINEL;)
+            visit_slot(walker, slot, &state);
     }
 }
 
@@ -114,7 +123,9 @@ const arpool_plugin arpool_flat_pool = {
     .offer = arpool_impl_offer,
     .claim = arpool_impl_claim,
     .bytes_held = chunks_bytes_held,
-    .drain_all = flat_drain_all,
+    .drain_all = drain_all,
     .is_open = is_open,
     .walk = walk,
+    .switch_stack = chunks_switch,
+    .stack_size = sizeof(arpool_flat_state),
 };

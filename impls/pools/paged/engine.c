@@ -50,14 +50,19 @@ void arpool_paged_add_slow(arpool_paged *self, uintptr_t word) {
     add(self, word);
 }
 
-void *arpool_paged_push_slow(arpool_paged *self) {
-    if (debug_modes & DEBUG_PAGE_PER_POOL) {
+/* The placeholder's token is a thread-local address, so a fiber's stack cannot have one. */
+void *arpool_paged_push_slow(arpool_paged *self, arpool_site site) {
+    void *boundary = &self->placeholder;
+    if (debug_modes & DEBUG_PAGE_PER_POOL)
         step_up(self);
-    } else if (!self->hot && !self->placeholder) {
+    if (self->hot || self->placeholder || running_fiber_stack()) {
+        boundary = add(self, ARPOOL_PAGED_BOUNDARY);
+    } else {
+        thread_use_pool(self->policy->pool);
         self->placeholder = true;
-        return &self->placeholder;
     }
-    return add(self, ARPOOL_PAGED_BOUNDARY);
+    sites_note_push(self->policy->pool, site);
+    return boundary;
 }
 
 /* A token in a page that is not this thread's cannot be told apart without reading that page. */
@@ -67,28 +72,22 @@ static token_fault diagnose(const arpool_paged *self, const uintptr_t *slot) {
     for (const arpool_page *page = self->cold; page; page = page->child)
         if ((uintptr_t)slot - (uintptr_t)page < page_size_at(self->policy, page->depth))
             return TOKEN_POPPED;
-    return slot == &self->placeholder ? TOKEN_POPPED : TOKEN_UNKNOWN;
+    return slot == (const void *)&self->placeholder ? TOKEN_POPPED : TOKEN_UNKNOWN;
 }
 
 /* Looks only at this thread's live pages, and at no more of them than the pop will drain. */
-static arpool_paged_place locate(const arpool_paged *self, uintptr_t *slot, bool *ends_a_drain) {
-    for (arpool_page *page = self->hot; page; page = page->parent) {
-        bool holds_drain = arpool_page_holds(arpool_page_checked(page), self->draining);
-        if (!arpool_page_holds(page, slot)) {
-            *ends_a_drain |= holds_drain;
-            continue;
-        }
-        *ends_a_drain |= holds_drain && slot <= self->draining;
-        if (self->policy->read(slot) == ARPOOL_PAGED_BOUNDARY)
-            return (arpool_paged_place){page, slot};
-        break;
-    }
+static arpool_paged_place locate(const arpool_paged *self, uintptr_t *slot) {
+    arpool_page *page = self->hot;
+    while (page && !arpool_page_holds(arpool_page_checked(page), slot))
+        page = page->parent;
+    if (page && self->policy->read(slot) == ARPOOL_PAGED_BOUNDARY)
+        return (arpool_paged_place){page, slot};
     bad_token((void *)((uintptr_t)slot ^ self->policy->token_mask), diagnose(self, slot));
 }
 
 arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
     uintptr_t *slot = token;
-    if (slot == &self->placeholder && self->placeholder) {
+    if (token == &self->placeholder && self->placeholder) {
         /* The placeholder stays good until the drain is over, for a dealloc may jump out of it. */
         const page_policy *policy = self->policy;
         if (self->hot)
@@ -97,12 +96,7 @@ arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
         self->placeholder = 0;
         return (arpool_paged_place){0};
     }
-    bool ends_a_drain = false;
-    arpool_paged_place place = locate(self, slot, &ends_a_drain);
-    if (ends_a_drain) {
-        require_drain_abandoned();
-        self->draining = NULL;
-    }
+    arpool_paged_place place = locate(self, slot);
     if (debug_modes & DEBUG_HIGH_WATER) {
         size_t used = self->slots_beneath + arpool_page_slots_used(self->hot);
         page_set_high_water(self->policy, self->hot,
@@ -111,7 +105,7 @@ arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
     return place;
 }
 
-void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop, arpool_object *object) {
+void arpool_paged_destroy(arpool_paged *self, arpool_paged_place stop, arpool_object *object) {
     self->policy->destroy_and_drain(stop, object);
 }
 
@@ -132,19 +126,9 @@ void arpool_paged_trim(arpool_paged *self) {
     }
 }
 
-void paged_drain_all(arpool_paged *self) {
-    require_drain_abandoned();
-    self->draining = NULL;
-    /* Not a pop, because entries made with no pool open have no boundary. */
-    arpool_object *dead;
-    while (self->hot && (dead = self->policy->sweep(self, arpool_page_slots(self->cold))))
-        arpool_paged_destroy(self, NULL, dead);
+void paged_free_all(arpool_paged *self) {
     while (self->hot)
         step_down(self);
     pages_free(self, self->cold);
     self->placeholder = 0;
-}
-
-void paged_drain_at_exit(arpool_exit_hook *hook) {
-    paged_drain_all((arpool_paged *)((char *)hook - offsetof(arpool_paged, exit_hook)));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/pool.h"
+#include "core/segments.h"
 
 #include <arpool/detail/paged.h>
 
@@ -18,8 +19,7 @@ typedef struct arpool_page_policy {
     uintptr_t *(*put)(arpool_page *page, uintptr_t word);
     uintptr_t (*read)(const uintptr_t *slot);
     size_t (*releases_in)(const uintptr_t *slot);
-    arpool_object *(*sweep)(arpool_paged *self, const uintptr_t *stop);
-    void (*destroy_and_drain)(uintptr_t *stop, arpool_object *dead);
+    void (*destroy_and_drain)(arpool_paged_place stop, arpool_object *dead);
     uintptr_t token_mask;
     size_t page_size; /* the setting; 0 means the system's */
     bool in_use;      /* set once, by the first page of any thread */
@@ -28,8 +28,8 @@ typedef struct arpool_page_policy {
     void (*coalesce)(arpool_page *page); /* a return value on top, which nobody claimed */
     size_t guard_size;                   /* in front of each page */
     size_t (*size_at)(uint32_t depth);   /* for pages that differ in size */
-    void *(*allocate)(size_t size);      /* in place of memory_aligned */
-    void (*release)(arpool_page *page, size_t size);        /* in place of free */
+    void *(*allocate)(size_t size);      /* in place of segment_new */
+    void (*release)(arpool_page *page, size_t size);        /* in place of segment_free */
     void (*set_writable)(arpool_page *page, bool writable); /* around each write to a header */
     void (*turned_hot)(arpool_page *page);
 } page_policy;
@@ -44,10 +44,14 @@ static inline size_t page_capacity(const page_policy *policy, const arpool_page 
     return (page_size_at(policy, page->depth) - sizeof *page) / sizeof(uintptr_t);
 }
 
+static inline segment page_segment(const page_policy *policy, uint32_t depth) {
+    return (segment){depth, page_size_at(policy, depth), .aligned = true};
+}
+
 /* Stops the program if the kernel refuses. */
 void memory_protect(void *start, size_t size, bool writable);
 
-/* Checks the whole magic and the owning thread. */
+/* Checks the whole magic and the owner. */
 arpool_page *page_verified(arpool_page *page);
 
 void page_set_high_water(const page_policy *policy, arpool_page *page, size_t mark);
@@ -58,8 +62,9 @@ arpool_page *page_new(arpool_paged *self);
 /* Frees the page and its descendants. */
 void pages_free(arpool_paged *self, arpool_page *first);
 
-void paged_drain_all(arpool_paged *self);
-void paged_drain_at_exit(arpool_exit_hook *hook);
+/* Frees the pages of a stack that is drained. */
+void paged_free_all(arpool_paged *self);
+
 bool paged_is_open(const arpool_paged *self);
 void paged_walk(const arpool_paged *self, arpool_walker *walker);
 size_t paged_bytes_held(const arpool_paged *self);

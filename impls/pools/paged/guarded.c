@@ -1,4 +1,4 @@
-/* guarded's pages. Each is a block from the heap whose first system page is read-only, so an
+/* guarded's pages. Each is a block whose first system page is read-only, so an
  * overflow from the neighbour below faults there.
  *
  * A page is sealed once it is two beneath the hot page, and opened when it turns hot again. The
@@ -12,6 +12,8 @@
 
 #include "pools/paged/table.h"
 
+#include <sys/mman.h>
+
 enum { FIRST_BLOCK_SYSTEM_PAGES = 8, PAGES_PER_DOUBLING = 4, MAX_DOUBLINGS = 13 };
 
 static size_t size_at(uint32_t depth);
@@ -24,10 +26,7 @@ static page_policy policy = {PAGED_POLICY_FIELDS, .size_at = size_at, .allocate 
 
 ARPOOL_THREAD_LOCAL arpool_paged arpool_guarded_thread = {.policy = &policy};
 
-/* The pages beneath this depth are sealed. */
-static ARPOOL_THREAD_LOCAL uint32_t first_writable;
-
-__attribute__((constructor)) static void size_the_guard(void) {
+AT_LOAD static void size_the_guard(void) {
     policy.guard_size = (size_t)getpagesize();
 }
 
@@ -38,9 +37,14 @@ static size_t size_at(uint32_t depth) {
     return (FIRST_BLOCK_SYSTEM_PAGES * policy.guard_size << doublings) - policy.guard_size;
 }
 
+/* The blocks beneath such a one add up to about MAPPED_FROM. */
+static bool is_mapped(size_t size) {
+    return size > MAPPED_FROM / PAGES_PER_DOUBLING / 2;
+}
+
 static void *allocate(size_t size) {
     size_t guard = policy.guard_size;
-    char *block = memory_aligned(guard, guard + size);
+    char *block = (is_mapped(size) ? memory_map : memory_aligned)(guard, guard + size);
     if (!block)
         return NULL;
     memory_protect(block, guard, false);
@@ -48,19 +52,23 @@ static void *allocate(size_t size) {
 }
 
 static void release(arpool_page *page, size_t size) {
-    (void)size;
     char *block = (char *)page - policy.guard_size;
+    if (is_mapped(size)) {
+        munmap(block, policy.guard_size + size);
+        return;
+    }
     memory_protect(block, policy.guard_size, true);
     free(block);
 }
 
 static void turned_hot(arpool_page *hot) {
-    if (hot->depth < first_writable) {
+    uint32_t *sealed = &arpool_guarded_thread.sealed;
+    if (hot->depth < *sealed) {
         memory_protect(hot, size_at(hot->depth), true);
-        first_writable = hot->depth;
-    } else if (hot->depth == first_writable + 2) {
-        memory_protect(page_verified(hot->parent)->parent, size_at(first_writable), false);
-        first_writable++;
+        *sealed = hot->depth;
+    } else if (hot->depth == *sealed + 2) {
+        memory_protect(page_verified(hot->parent)->parent, size_at(*sealed), false);
+        ++*sealed;
     }
 }
 

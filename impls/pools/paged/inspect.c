@@ -11,13 +11,15 @@ bool paged_is_open(const arpool_paged *self) {
 }
 
 size_t paged_bytes_held(const arpool_paged *self) {
+    const page_policy *policy = self->policy;
     size_t bytes = 0;
     for (const arpool_page *page = self->cold; page; page = page->child)
-        bytes += self->policy->guard_size + page_size_at(self->policy, page->depth);
+        bytes += policy->allocate ? policy->guard_size + page_size_at(policy, page->depth)
+                                  : segment_cost(page_segment(policy, page->depth));
     return bytes;
 }
 
-static pool_entry boundary_at(const page_policy *policy, const uintptr_t *slot) {
+static pool_entry boundary_at(const page_policy *policy, const void *slot) {
     return (pool_entry){ENTRY_BOUNDARY, slot,
                         .value = (void *)((uintptr_t)slot ^ policy->token_mask)};
 }

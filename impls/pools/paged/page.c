@@ -2,6 +2,7 @@
 #include "pools/paged/engine.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 void arpool_page_damaged(const void *place, const char *what) {
@@ -31,10 +32,14 @@ void memory_protect(void *start, size_t size, bool writable) {
         arpool_fatal("out of memory or mappings to protect a pool page: %s", strerror(errno));
 }
 
+static uintptr_t current_owner(void) {
+    return (uintptr_t)running_fiber_stack() ?: (uintptr_t)pthread_self();
+}
+
 arpool_page *page_verified(arpool_page *page) {
     if (arpool_page_checked(page)->magic[1] != PAGE_MAGIC_REST)
         arpool_page_damaged(page, "a page's magic");
-    if (!pthread_equal(page->thread, pthread_self()))
+    if (page->owner != current_owner())
         arpool_page_damaged(page, "a page's owning thread");
     return page;
 }
@@ -62,18 +67,18 @@ arpool_page *page_new(arpool_paged *self) {
     page_policy *policy = self->policy;
     arpool_page *parent = self->hot ? page_verified(self->hot) : NULL;
     if (!parent) {
-        self->exit_hook.run = paged_drain_at_exit;
-        arpool_at_thread_exit(&self->exit_hook);
+        thread_use_pool(policy->pool);
         if (!__atomic_load_n(&policy->in_use, __ATOMIC_RELAXED))
             __atomic_store_n(&policy->in_use, true, __ATOMIC_RELAXED);
     }
     uint32_t depth = parent ? parent->depth + 1 : 0;
-    size_t size = page_size_at(policy, depth);
-    arpool_page *page = allocated(
-        policy->allocate ? policy->allocate(size) : memory_aligned(size, size), "a pool page");
+    segment which = page_segment(policy, depth);
+    arpool_page *page =
+        allocated(policy->allocate ? policy->allocate(which.size) : segment_new(which, parent),
+                  "a pool page");
     *page = (arpool_page){.magic = {ARPOOL_PAGE_MAGIC, PAGE_MAGIC_REST},
                           .next = arpool_page_slots(page),
-                          .thread = pthread_self(),
+                          .owner = current_owner(),
                           .parent = parent,
                           .depth = depth,
                           .high_water = parent ? parent->high_water : 0};
@@ -89,7 +94,7 @@ static void page_free(const page_policy *policy, arpool_page *page) {
     if (policy->release)
         policy->release(page, page_size_at(policy, page->depth));
     else
-        free(page);
+        segment_free(page_segment(policy, page->depth), page);
 }
 
 void pages_free(arpool_paged *self, arpool_page *first) {
@@ -97,8 +102,14 @@ void pages_free(arpool_paged *self, arpool_page *first) {
         self->cold = NULL;
     else if (first)
         set_child(self->policy, first->parent, NULL);
-    for (arpool_page *page = first, *child; page; page = child) {
-        child = page_verified(page)->child;
+    if (!first)
+        return;
+    arpool_page *page = first;
+    while (page_verified(page)->child)
+        page = page->child;
+    for (arpool_page *parent; page != first; page = parent) { /* segments go newest first */
+        parent = page->parent;
         page_free(self->policy, page);
     }
+    page_free(self->policy, first);
 }

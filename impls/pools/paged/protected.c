@@ -3,22 +3,11 @@
 #include "pools/paged/table.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* Mapped, not allocated: neighbouring read-only pages then merge into one mapping, where pages
  * scattered through the heap would use up the process's mappings. */
 static void *map_page(size_t size) {
-    size_t slack = size - (size_t)getpagesize();
-    char *start =
-        mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
-        return NULL;
-    size_t before = slack - ((uintptr_t)start + slack) % size;
-    if (before)
-        munmap(start, before);
-    if (slack - before)
-        munmap(start + before + size, slack - before);
-    return start + before;
+    return memory_map(size, size);
 }
 
 static void unmap_page(arpool_page *page, size_t size) {

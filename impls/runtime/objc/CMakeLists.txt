@@ -1,14 +1,9 @@
 # Plain C, so any compiler builds these. Only their users need clang.
-arpool_add_library(blocks OUTPUT arpool-blocks SOURCES blocks.c storage.c)
-target_link_libraries(arpool_blocks PUBLIC arpool::core)
-
-list(TRANSFORM ARPOOL_POOLS REPLACE ".+" "POOL(\\0)" OUTPUT_VARIABLE each_pool)
-list(JOIN each_pool "" each_pool)
-set_source_files_properties(same_pool.c PROPERTIES COMPILE_DEFINITIONS EACH_POOL=${each_pool})
+arpool_add_library(blocks OUTPUT arpool-blocks SOURCES blocks.c rival.c storage.c LINK arpool::core)
 
 foreach(pool IN LISTS ARPOOL_POOLS)
-  arpool_add_library(objc-${pool} OUTPUT arpool-objc-${pool} SOURCES arc.c weak.c same_pool.c)
-  target_link_libraries(arpool_objc-${pool} PUBLIC arpool::${pool} arpool::blocks)
+  arpool_add_library(objc-${pool} OUTPUT arpool-objc-${pool} SOURCES arc.c personality.c weak.c
+    LINK arpool::${pool} arpool::blocks)
   arpool_add_pkg_config(arpool-objc-${pool} "@autoreleasepool, ARC and blocks on the ${pool} pool"
     CFLAGS -DARPOOL_IMPL=${pool} LIBS -larpool-objc-${pool} -larpool-blocks)
 endforeach()

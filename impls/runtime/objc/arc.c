@@ -1,10 +1,12 @@
 /* @autoreleasepool and ARC, compiled once for each pool so that its fast paths are inlined. */
+#include "runtime/objc/claim.h"
+
 #include <arpool/arpool.h>
 #include <arpool/detail/block.h>
 #include <arpool/objc.h>
 
 void *objc_autoreleasePoolPush(void) {
-    return arpool_push();
+    return arpool_push_at(ARPOOL_CALLER);
 }
 
 void objc_autoreleasePoolPop(void *token) {
@@ -55,43 +57,36 @@ void *objc_loadWeak(void **location) {
     return value;
 }
 
-/* Code without ARC leaves a returned value unclaimed and counts on the pool to keep it. Were it to
- * pass the value to ARC code, which got it back from some getter, that claim would take the pool's
- * reference. So only the first claim after a return counts, and none from deeper in the stack than
- * the return was. The stack grows down. */
-#define CALLERS_FRAME ((uintptr_t)__builtin_dwarf_cfa())
-#define NO_RETURN_PENDING UINTPTR_MAX
+static ARPOOL_THREAD_LOCAL const char *returned_to;
 
-static ARPOOL_THREAD_LOCAL uintptr_t returning_frame = NO_RETURN_PENDING;
-
-ARPOOL_INLINE bool claim(arpool_object *object, uintptr_t frame) {
-    bool from_caller = frame >= returning_frame;
-    returning_frame = NO_RETURN_PENDING;
+ARPOOL_INLINE bool claim(arpool_object *object, const char *claim_returns_to) {
+    bool from_caller = claim_follows_return(returned_to, claim_returns_to);
+    returned_to = NULL;
     return ARPOOL_LIKELY(from_caller && object && arpool_impl_claim(object));
 }
 
 void *objc_autoreleaseReturnValue(void *value) {
-    returning_frame = CALLERS_FRAME;
+    returned_to = __builtin_return_address(0);
     arpool_autorelease_return_at(arpool_counted(value), ARPOOL_CALLER);
     return value;
 }
 
 void *objc_retainAutoreleaseReturnValue(void *value) {
-    returning_frame = CALLERS_FRAME;
+    returned_to = __builtin_return_address(0);
     arpool_autorelease_return_at(arpool_retain(arpool_counted(value)), ARPOOL_CALLER);
     return value;
 }
 
 void *objc_retainAutoreleasedReturnValue(void *value) {
     arpool_object *object = arpool_counted(value);
-    if (!claim(object, CALLERS_FRAME))
+    if (!claim(object, __builtin_return_address(0)))
         arpool_retain(object);
     return value;
 }
 
 void *objc_unsafeClaimAutoreleasedReturnValue(void *value) {
     arpool_object *object = arpool_counted(value);
-    if (claim(object, CALLERS_FRAME))
+    if (claim(object, __builtin_return_address(0)))
         arpool_release(object);
     return value;
 }

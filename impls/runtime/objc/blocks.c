@@ -23,10 +23,17 @@ typedef struct cell {
     void (*destroy)(struct cell *self);
 } cell;
 
+static void call_dead_block(const arpool_block *block) {
+    arpool_dead_object_used(storage_header(block), "called");
+}
+
 static void dispose_block(void *header) {
-    const arpool_block *block = storage_body(header);
+    arpool_block *block = storage_body(header);
     if (block->flags & ARPOOL_BLOCK_HAS_HELPERS)
         block->descriptor->dispose(block);
+    /* One that returns a struct may not have itself as its first argument. */
+    if (ARPOOL_UNLIKELY(arpool_watches_deaths) && !(block->flags & ARPOOL_BLOCK_RETURNS_STRUCT))
+        block->invoke = (void (*)(void))call_dead_block;
 }
 
 static void dispose_cell(void *header) {
@@ -35,25 +42,22 @@ static void dispose_cell(void *header) {
         variable->destroy(variable);
 }
 
-/* Sizes vary, so a class has only the header's. */
-const arpool_class arpool_block_class = {
-    .name = "block", .size = sizeof(arpool_object), .dealloc = dispose_block};
-static const arpool_class cell_class = {
-    .name = "__block variable", .size = sizeof(arpool_object), .dealloc = dispose_cell};
+const arpool_class arpool_block_class = STORAGE_CLASS("block", dispose_block);
+static const arpool_class cell_class = STORAGE_CLASS("__block variable", dispose_cell);
 
 void *_Block_copy(const void *value) {
     const arpool_block *block = value;
     if (!block)
         return NULL;
-    if (block->isa != _NSConcreteStackBlock) {
-        if (block->isa == _NSConcreteMallocBlock)
+    if (block->flags & (ARPOOL_BLOCK_ON_HEAP | ARPOOL_BLOCK_GLOBAL)) {
+        if (arpool_block_is_on_heap(block))
             storage_retain(block);
         return (void *)block;
     }
     const arpool_block_descriptor *descriptor = block->descriptor;
-    arpool_block *copy = storage_new(&arpool_block_class, 1, descriptor->size);
-    *copy = (arpool_block){_NSConcreteMallocBlock, block->flags | ARPOOL_BLOCK_ON_HEAP, 0,
-                           block->invoke, descriptor};
+    arpool_block *copy = storage_new(&arpool_block_class, 1, block, descriptor->size);
+    *copy = (arpool_block){_NSConcreteMallocBlock, block->flags | ARPOOL_BLOCK_ON_HEAP,
+                           ARPOOL_BLOCK_OURS, block->invoke, descriptor};
     storage_copy(copy, block, sizeof *block, descriptor->size);
     if (block->flags & ARPOOL_BLOCK_HAS_HELPERS)
         descriptor->copy(copy, block);
@@ -62,8 +66,12 @@ void *_Block_copy(const void *value) {
 
 void _Block_release(const void *value) {
     const arpool_block *block = value;
-    if (block && block->isa == _NSConcreteMallocBlock)
+    if (block && arpool_block_is_on_heap(block))
         storage_release(block, &arpool_block_class, block->descriptor->size);
+}
+
+unsigned long Block_size(void *block) {
+    return ((const arpool_block *)block)->descriptor->size;
 }
 
 static cell *share_cell(cell *original) {
@@ -72,7 +80,8 @@ static cell *share_cell(cell *original) {
         storage_retain(shared);
         return shared;
     }
-    shared = storage_new(&cell_class, 2, original->size); /* the frame's count and the block's */
+    shared = storage_new(&cell_class, 2, original,
+                         original->size); /* the frame's count and the block's */
     shared->isa = original->isa;
     shared->flags = original->flags | ARPOOL_BLOCK_ON_HEAP;
     shared->size = original->size;

@@ -1,28 +1,38 @@
-/* Heap storage for blocks and their cells: an object header, then a body of any size.
+/* Heap storage for blocks and their cells: a pointer to the start of the memory, an object header,
+ * then a body of any size and alignment.
  *
- * Most heap blocks have one owner and a short life. The memory of such a one
- * waits in a small per-thread cache for the next copy.
+ * Most heap blocks have one owner and a short life. The memory of such a one waits in a small
+ * per-thread cache for the next copy.
  */
 #pragma once
 
 #include <arpool/object.h>
 
+#ifdef __GLIBC__
 #include <sys/single_threaded.h>
+#define PROCESS_HAS_ONE_THREAD __libc_single_threaded
+#else
+#define PROCESS_HAS_ONE_THREAD false
+#endif
 
 enum { STORAGE_STEP = 16, STORAGE_BINS = 16 };
 
-/* The first bin stands for every body that is too big for the others, and never has room. */
-extern ARPOOL_THREAD_LOCAL arpool_cache_bin storage_bins[STORAGE_BINS];
+/* Sizes vary, so the class has only the header's. */
+#define STORAGE_CLASS(its_name, dispose)                                                           \
+    { its_name, sizeof(arpool_object), dispose, ARPOOL_PLACED_BY_HAND }
 
-arpool_object *storage_allocate(size_t body_size);
+arpool_object *storage_allocate(size_t body_size, size_t alignment);
+void storage_copy_large(void *to, const void *from, size_t size);
 
 ARPOOL_INLINE size_t storage_steps(size_t body_size) {
     return (body_size + STORAGE_STEP - 1) / STORAGE_STEP;
 }
 
+/* Null if this thread keeps none of that size. */
 ARPOOL_INLINE arpool_cache_bin *storage_bin_for(size_t body_size) {
+    arpool_cache_bin *bins = ARPOOL_THREAD->block_cache;
     size_t steps = storage_steps(body_size);
-    return &storage_bins[steps < STORAGE_BINS ? steps : 0];
+    return ARPOOL_LIKELY(bins && steps < STORAGE_BINS) ? &bins[steps] : NULL;
 }
 
 ARPOOL_INLINE void *storage_body(void *header) {
@@ -33,12 +43,27 @@ ARPOOL_INLINE arpool_object *storage_header(const void *body) {
     return (arpool_object *)body - 1;
 }
 
-/* Returns the body, uninitialised. */
-ARPOOL_INLINE void *storage_new(const arpool_class *cls, uint64_t count, size_t body_size) {
+ARPOOL_INLINE void storage_free(arpool_object *header) {
+    free(((void **)header)[-1]);
+}
+
+/* The ABI does not record an alignment. But the original has it, and a capture that needs it lies
+ * at least that far into the body. */
+ARPOOL_INLINE size_t storage_alignment(const void *original, size_t body_size) {
+    size_t bound = (uintptr_t)original | (size_t)1 << (63 - __builtin_clzl((body_size - 1) | 1));
+    return bound & -bound;
+}
+
+/* Returns room for a copy of the original, uninitialised. */
+ARPOOL_INLINE void *storage_new(const arpool_class *cls, uint64_t count, const void *original,
+                                size_t body_size) {
+    size_t alignment = storage_alignment(original, body_size);
     arpool_cache_bin *bin = storage_bin_for(body_size);
     arpool_object *header =
-        ARPOOL_LIKELY(bin->first) ? arpool_bin_take(bin) : storage_allocate(body_size);
-    *header = (arpool_object){(uintptr_t)cls, ARPOOL_REFS_ATOMIC | count};
+        ARPOOL_LIKELY(bin && bin->first && !((uintptr_t)storage_body(bin->first) & (alignment - 1)))
+            ? arpool_bin_take(bin)
+            : storage_allocate(body_size, alignment);
+    *header = (arpool_object){(uintptr_t)cls | ARPOOL_ISA_PREFIX, ARPOOL_REFS_ATOMIC | count};
     return storage_body(header);
 }
 
@@ -48,9 +73,9 @@ ARPOOL_INLINE void *storage_new(const arpool_class *cls, uint64_t count, size_t 
 ARPOOL_INLINE void storage_copy(void *to, const void *from, size_t start, size_t end) {
     enum { SMALL = 64 };
     typedef uint32_t __attribute__((may_alias)) half;
-    if (ARPOOL_UNLIKELY(end - start > SMALL || end % sizeof(half) ||
+    if (ARPOOL_UNLIKELY(end - start > SMALL || end % sizeof(half) || ARPOOL_SANITIZED ||
                         __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)) {
-        memcpy((char *)to + start, (const char *)from + start, end - start);
+        storage_copy_large((char *)to + start, (const char *)from + start, end - start);
         return;
     }
     const volatile half *source = (const half *)((const char *)from + start);
@@ -65,7 +90,7 @@ ARPOOL_INLINE void storage_copy(void *to, const void *from, size_t start, size_t
 /* Until a process starts its second thread, a count needs no atomic instruction. */
 ARPOOL_INLINE void storage_retain(const void *body) {
     arpool_object *header = storage_header(body);
-    if (__libc_single_threaded && !(header->refs & ARPOOL_REFS_DYING))
+    if (PROCESS_HAS_ONE_THREAD && !(header->refs & ARPOOL_REFS_DEAD))
         header->refs++;
     else
         arpool_count_raise(header, 1);
@@ -73,17 +98,25 @@ ARPOOL_INLINE void storage_retain(const void *body) {
 
 ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, size_t body_size) {
     arpool_object *header = storage_header(body);
-    if (__libc_single_threaded && (header->refs & ARPOOL_REFS_COUNT) > 1) {
+    if (PROCESS_HAS_ONE_THREAD && (header->refs & ARPOOL_REFS_COUNT) > 1) {
         header->refs--;
         return;
     }
     if (!arpool_count_drop(header))
         return;
-    if (ARPOOL_UNLIKELY(header->isa != (uintptr_t)cls)) { /* a weak reference, or a debug mode */
-        arpool_destroy(header);
+    if (ARPOOL_UNLIKELY(ARPOOL_THREAD->fast_levels <= 0 ||
+                        (header->isa & ARPOOL_ISA_SIDE_RECORD))) {
+        arpool_destroy_slow(header);
         return;
     }
-    header->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING;
-    cls->dealloc(header);
-    arpool_bin_keep_or_free(storage_bin_for(body_size), header);
+    arpool_mark_dying(header);
+    if (ARPOOL_UNLIKELY(!arpool_run_dealloc(header, cls->dealloc))) {
+        arpool_free_later(header, ((void **)header)[-1]);
+        return;
+    }
+    arpool_cache_bin *bin = storage_bin_for(body_size);
+    if (ARPOOL_LIKELY(bin && bin->room))
+        arpool_bin_keep(bin, header);
+    else
+        storage_free(header);
 }

@@ -1,8 +1,8 @@
 # These reach a pool through its table of functions, so one build serves every pool and plug-in.
 add_compile_definitions(ARPOOL_SERVES_ANY_POOL)
 
-arpool_add_library(scopes OUTPUT arpool-scopes SOURCES enumerate.c queue.c transaction.c)
-target_link_libraries(arpool_scopes PUBLIC arpool::core)
+arpool_add_library(scopes OUTPUT arpool-scopes SOURCES enumerate.c queue.c transaction.c
+  LINK arpool::core)
 arpool_add_pkg_config(arpool-scopes "Worker queue, enumeration and transactions"
   LIBS -larpool-scopes)
 
@@ -16,8 +16,7 @@ if(NOT LIBUV_INCLUDE_DIR OR NOT LIBUV_LIBRARY)
   return()
 endif()
 
-arpool_add_library(uv OUTPUT arpool-uv SOURCES run_loop.c)
-target_include_directories(arpool_uv SYSTEM PUBLIC ${LIBUV_INCLUDE_DIR})
-target_link_libraries(arpool_uv PUBLIC arpool::scopes ${LIBUV_LIBRARY})
+arpool_add_library(uv OUTPUT arpool-uv SOURCES run_loop.c LINK arpool::scopes ${LIBUV_LIBRARY}
+  SYSTEM_INCLUDES ${LIBUV_INCLUDE_DIR})
 arpool_add_pkg_config(arpool-uv "Autorelease pools for a libuv loop"
   LIBS -larpool-uv -larpool-scopes REQUIRES libuv)

@@ -29,36 +29,65 @@ static void ring_move_to_end(ring_link *ring, ring_link *link) {
 }
 
 typedef struct {
-    uv_prepare_t handle;
-    const arpool_plugin *pool;
-    void *token;
+    uv_prepare_t before_sleep;
+    uv_check_t after_poll;
+    turn current;
+    bool stopped;
 } observer;
 
 static void before_sleep(uv_prepare_t *handle) {
-    observer *self = (observer *)handle;
-    end_turn(self->pool, self->token);
-    self->token = self->pool->push();
+    observer *self = handle->data;
+    const arpool_plugin *pool = self->current.pool;
+    uv_unref((uv_handle_t *)handle);
+    turn_end(self->current);
+    if (ARPOOL_THREAD->owner && uv_backend_timeout(handle->loop) != 0)
+        prepare_to_sleep(pool);
+    self->current = turn_begin(pool);
+    uv_update_time(handle->loop); /* or the sleep would be longer by all that the drain took */
 }
 
-/* Handles started later go to the front, so ours stays last. */
+/* When a loop runs out of work, uv_run forgets that it was also told to stop. So note that here.
+ * If callbacks may still follow, hold the loop open: then only uv_stop can end this iteration. */
+static void after_poll(uv_check_t *handle) {
+    enum { TIMERS_RUN_LAST = 0x012d00 }; /* since libuv 1.45 */
+    observer *self = handle->data;
+    uv_loop_t *loop = handle->loop;
+    self->stopped = loop->stop_flag;
+    if (loop->closing_handles || (uv_version() >= TIMERS_RUN_LAST && uv_loop_alive(loop)))
+        uv_ref((uv_handle_t *)&self->before_sleep);
+}
+
+/* Handles started later go to the front, so ours stay last. */
+static void hide_at_end(uv_handle_t *handle, void *ring, void *link) {
+    uv_unref(handle);
+    ring_remove((ring_link *)&handle->handle_queue);
+    ring_move_to_end(ring, link);
+}
+
 static void observe(observer *self, uv_loop_t *loop) {
-    uv_prepare_init(loop, &self->handle);
-    uv_prepare_start(&self->handle, before_sleep);
-    uv_unref((uv_handle_t *)&self->handle);
-    ring_remove((ring_link *)&self->handle.handle_queue);
-    ring_move_to_end((ring_link *)&loop->prepare_handles, (ring_link *)&self->handle.queue);
+    self->before_sleep.data = self->after_poll.data = self;
+    uv_prepare_init(loop, &self->before_sleep);
+    uv_prepare_start(&self->before_sleep, before_sleep);
+    hide_at_end((uv_handle_t *)&self->before_sleep, &loop->prepare_handles,
+                &self->before_sleep.queue);
+    uv_check_init(loop, &self->after_poll);
+    uv_check_start(&self->after_poll, after_poll);
+    hide_at_end((uv_handle_t *)&self->after_poll, &loop->check_handles, &self->after_poll.queue);
 }
 
 int arpool_uv_run_with(const arpool_plugin *pool, uv_loop_t *loop, uv_run_mode mode) {
-    observer self = {.pool = pool};
+    observer self;
     observe(&self, loop);
-    bool ran_out;
     /* The last drain can bring the loop back to life, as when a dealloc closes a handle. */
     do {
-        self.token = pool->push();
-        ran_out = !uv_run(loop, mode);
-        end_turn(pool, self.token);
-    } while (mode == UV_RUN_DEFAULT && ran_out && uv_loop_alive(loop));
-    uv_prepare_stop(&self.handle);
+        self.stopped = loop->stop_flag;
+        self.current = turn_begin(pool);
+        if (uv_run(loop, mode))
+            self.stopped = true;
+        uv_unref((uv_handle_t *)&self.before_sleep);
+        turn_end(self.current);
+    } while (mode == UV_RUN_DEFAULT && !self.stopped && uv_loop_alive(loop));
+    uv_prepare_stop(&self.before_sleep);
+    uv_check_stop(&self.after_poll);
     return uv_loop_alive(loop);
 }

@@ -1,4 +1,5 @@
-/* Each bad pop stops the program, says which kind it was, and releases nothing first. */
+/* Each bad pop stops the program, says which kind it was, and releases nothing first. One made by a
+ * dealloc stops it when that dealloc returns. */
 #include "tests/pools/support/fixtures.h"
 
 static arpool_token token;
@@ -136,13 +137,22 @@ FATAL_TEST(a_good_token_plus_one, "invented") {
     pop_with_entries_pending();
 }
 
+/* What it leaves behind looks like the pools that it ended, but is not the drain's to release. */
+static void replace_the_pools(void) {
+    for (int i = 0; i < 2; i++)
+        arpool_push();
+    for (int i = 0; i < 4; i++)
+        arpool_autorelease(item_new(0, speak_up));
+}
+
 static void pop_from_dealloc(void *unused) {
     (void)unused;
     arpool_pop(token);
+    replace_the_pools();
 }
 
 static void drain_a_meddler(arpool_token pool, void (*meddle)(void *)) {
-    arpool_autorelease(item_new(0, speak_up));
+    autorelease_items(1);
     arpool_autorelease(item_new(0, meddle));
     arpool_pop(pool);
 }
@@ -164,6 +174,7 @@ FATAL_TEST(a_dealloc_pops_the_first_pool_being_drained, "a dealloc popped") {
 static void drain_all_from_dealloc(void *unused) {
     (void)unused;
     arpool_drain_all();
+    replace_the_pools();
 }
 
 FATAL_TEST(a_dealloc_drains_everything, "a dealloc popped") {
@@ -173,6 +184,5 @@ FATAL_TEST(a_dealloc_drains_everything, "a dealloc popped") {
 FATAL_TEST(a_cleanup_pops_a_pool_outside, "a dealloc popped") {
     token = arpool_push();
     ARPOOL_SCOPE;
-    arpool_defer(NULL, speak_up);
     arpool_defer(NULL, pop_from_dealloc);
 }

@@ -158,7 +158,7 @@ TEST(print_lists_pages_boundaries_and_objects) {
     assert_int_equal(occurrences(text, "POOL"), 2);
     snprintf(line, sizeof line, "%p  item  count 2\n", (void *)twice);
     assert_int_equal(occurrences(text, line), 2);
-    snprintf(line, sizeof line, "%p  cleanup\n", memory);
+    snprintf(line, sizeof line, "%p  cleanup free\n", memory);
     assert_int_equal(occurrences(text, line), 1);
 
     for (size_t first_page = arpool_bytes_held(); arpool_bytes_held() == first_page;)

@@ -7,7 +7,7 @@
 
 #include <arpool/object.h>
 
-/* A block's isa says where it lives. */
+/* A block has one of these as its isa. Its flags say where it lives. */
 ARPOOL_API void *_NSConcreteGlobalBlock[32];
 ARPOOL_API void *_NSConcreteStackBlock[32];
 ARPOOL_API void *_NSConcreteMallocBlock[32];
@@ -16,7 +16,12 @@ ARPOOL_API void *_NSConcreteMallocBlock[32];
 enum {
     ARPOOL_BLOCK_ON_HEAP = 1 << 24,
     ARPOOL_BLOCK_HAS_HELPERS = 1 << 25,
+    ARPOOL_BLOCK_GLOBAL = 1 << 28,
+    ARPOOL_BLOCK_RETURNS_STRUCT = 1 << 29,
 };
+
+/* In the reserved field of a copy that this runtime made, and so put a header in front of. */
+enum { ARPOOL_BLOCK_OURS = 0x61727062 };
 
 /* What a helper asks _Block_object_assign and _Block_object_dispose to handle. */
 enum {
@@ -45,9 +50,20 @@ ARPOOL_API void *_Block_copy(const void *block);
 ARPOOL_API void _Block_release(const void *block);
 ARPOOL_API void _Block_object_assign(void *field, const void *value, int kind);
 ARPOOL_API void _Block_object_dispose(const void *value, int kind);
+ARPOOL_API unsigned long Block_size(void *block);
+
+ARPOOL_API ARPOOL_NORETURN void arpool_block_is_foreign(const void *block);
 
 /* The class of the header in front of a heap block. */
 ARPOOL_API const arpool_class arpool_block_class;
+
+ARPOOL_INLINE bool arpool_block_is_on_heap(const arpool_block *block) {
+    if (!(block->flags & ARPOOL_BLOCK_ON_HEAP))
+        return false;
+    if (ARPOOL_UNLIKELY(block->reserved != ARPOOL_BLOCK_OURS))
+        arpool_block_is_foreign(block);
+    return true;
+}
 
 /* The object that holds the count of an object or block: null if nothing counts it. */
 ARPOOL_INLINE arpool_object *arpool_counted(const void *value) {
@@ -56,10 +72,9 @@ ARPOOL_INLINE arpool_object *arpool_counted(const void *value) {
     arpool_object *object = (arpool_object *)(uintptr_t)value;
     /* Atomic because an object's first weak reference changes its isa. */
     uintptr_t isa = __atomic_load_n(&object->isa, __ATOMIC_RELAXED);
-    if (ARPOOL_UNLIKELY(isa == (uintptr_t)_NSConcreteMallocBlock))
-        return object - 1;
-    if (ARPOOL_UNLIKELY(isa == (uintptr_t)_NSConcreteStackBlock ||
+    if (ARPOOL_UNLIKELY(isa == (uintptr_t)_NSConcreteMallocBlock ||
+                        isa == (uintptr_t)_NSConcreteStackBlock ||
                         isa == (uintptr_t)_NSConcreteGlobalBlock))
-        return NULL;
+        return arpool_block_is_on_heap((const arpool_block *)value) ? object - 1 : NULL;
     return object;
 }

@@ -1,9 +1,15 @@
-/* The list operations of an arpool_cache_bin, for the object cache and the blocks runtime's. */
+/* Freed memory that a thread keeps for reuse: the object cache, and the blocks runtime's bins. */
 #pragma once
 
 #include <arpool/detail/count.h>
 
 #include <stdlib.h>
+
+/* Memory of one size, linked through its first word. */
+typedef struct arpool_cache_bin {
+    void *first;
+    size_t room;
+} arpool_cache_bin;
 
 typedef uintptr_t __attribute__((may_alias)) arpool_bin_link;
 
@@ -15,19 +21,28 @@ ARPOOL_INLINE void *arpool_bin_take(arpool_cache_bin *bin) {
     return memory;
 }
 
-ARPOOL_INLINE void arpool_bin_keep_or_free(arpool_cache_bin *bin, void *memory) {
-    if (!bin->room) {
-        free(memory);
-        return;
-    }
+/* The bin must have room. */
+ARPOOL_INLINE void arpool_bin_keep(arpool_cache_bin *bin, void *memory) {
     bin->room--;
     *(arpool_bin_link *)memory = (uintptr_t)bin->first;
     bin->first = memory;
 }
 
-/* Frees what the bin holds. */
-ARPOOL_INLINE void arpool_bin_reset(arpool_cache_bin *bin, size_t room) {
-    while (bin->first)
-        free(arpool_bin_take(bin));
-    bin->room = room;
+/* A struct that begins with an arpool_object has a multiple of the step as its size. */
+enum { ARPOOL_CACHE_STEP = 8, ARPOOL_CACHE_LARGEST = 128, ARPOOL_NOT_CACHED = 1 };
+
+/* Null if this thread keeps no objects of that size. */
+ARPOOL_INLINE arpool_cache_bin *arpool_cache_bin_for(size_t size) {
+    arpool_cache_bin *bins = ARPOOL_THREAD->object_cache;
+    if (!bins || size > ARPOOL_CACHE_LARGEST || size % ARPOOL_CACHE_STEP)
+        return NULL;
+    return bins + size / ARPOOL_CACHE_STEP;
+}
+
+ARPOOL_INLINE void arpool_cache_or_free(void *memory, size_t size) {
+    arpool_cache_bin *bin = arpool_cache_bin_for(size);
+    if (bin && bin->room)
+        arpool_bin_keep(bin, memory);
+    else
+        free(memory);
 }

@@ -16,9 +16,20 @@
 #define ARPOOL_CALLBACK static inline __attribute__((unused))
 #define ARPOOL_COLD __attribute__((cold))
 #define ARPOOL_NORETURN __attribute__((noreturn, cold))
-#define ARPOOL_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define ARPOOL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define ARPOOL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define ARPOOL_SANITIZED 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                         \
+    __has_feature(memory_sanitizer)
+#define ARPOOL_SANITIZED 1
+#endif
+#endif
+#ifndef ARPOOL_SANITIZED
+#define ARPOOL_SANITIZED 0
+#endif
 
 #ifdef __cplusplus
 #define ARPOOL_API extern "C" __attribute__((visibility("default")))

@@ -4,7 +4,9 @@
  *   atomic   ATOMIC | count
  *   biased   ATOMIC | BIASED | (BIAS_ZERO + the other threads' count, which can be negative);
  *            the owner's count lies in front of the object. See core/biased.c.
- *   dying    ATOMIC | DYING: retain and release do nothing
+ *   dying    ATOMIC | DYING | a count too far from zero for its dealloc to use up
+ *   dead     ATOMIC | DYING | DEAD | 1, while deaths are watched: a retain seems to overflow and a
+ *            release to be the last, so no fast path tests for it. See core/zombies.c.
  */
 #pragma once
 
@@ -17,8 +19,10 @@
 #define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* on its owner's remote list, or on the way */
 #define ARPOOL_REFS_DYING (UINT64_C(1) << 60)
 #define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise the count at any time */
+#define ARPOOL_REFS_DEAD (UINT64_C(1) << 58)
 #define ARPOOL_REFS_COUNT ((UINT64_C(1) << 58) - 1)
 #define ARPOOL_REFS_BIAS_ZERO (UINT64_C(1) << 56)
+#define ARPOOL_REFS_START_DYING (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING | UINT64_C(1) << 50)
 
 /* Retaining past this stops the program. */
 #define ARPOOL_COUNT_MAX (UINT64_C(1) << 54)
@@ -36,8 +40,17 @@ typedef struct {
     uint64_t count;
 } arpool_bias;
 
-#define ARPOOL_ISA_FLAGS 3                /* any of them takes an object off the fast way to die */
-#define ARPOOL_ISA_BIAS 2                 /* set in the isa of an object that has one */
+/* The low bits of an object's isa. */
+enum {
+    ARPOOL_ISA_SIDE_RECORD = 1, /* isa points at a side record, and that at the class */
+    ARPOOL_ISA_PREFIX = 2,      /* its memory starts before it, as with an arpool_bias */
+    ARPOOL_ISA_OVERSIZED = 4,   /* it is larger than its class says */
+    ARPOOL_ISA_FLAGS = 7,
+};
+
+/* As the alignment of a class: the word in front of each object points at its memory's start. */
+#define ARPOOL_PLACED_BY_HAND SIZE_MAX
+
 #define ARPOOL_NOBODY ((arpool_owner *)1) /* not null, the record of a thread that has none */
 
 ARPOOL_INLINE arpool_bias *arpool_bias_of(const arpool_object *object) {
@@ -50,7 +63,7 @@ ARPOOL_INLINE arpool_owner *arpool_owner_of(const arpool_object *object) {
 }
 
 ARPOOL_INLINE bool arpool_biased_to_me(const arpool_object *object, uint64_t refs) {
-    return (refs & ARPOOL_REFS_BIASED) && arpool_owner_of(object) == arpool_thread.owner;
+    return (refs & ARPOOL_REFS_BIASED) && arpool_owner_of(object) == ARPOOL_THREAD->owner;
 }
 
 /* Relaxed is enough to pick a path: the kind only ever changes from biased to atomic, and every
@@ -63,8 +76,6 @@ ARPOOL_API ARPOOL_NORETURN void arpool_count_overflow(const arpool_object *objec
 ARPOOL_API bool arpool_biased_drop(arpool_object *object, uint64_t fewer);
 ARPOOL_API void arpool_biased_merge(arpool_object *object);
 ARPOOL_API ARPOOL_COLD arpool_owner *arpool_become_owner(void);
-ARPOOL_API void arpool_destroy(arpool_object *object);
-ARPOOL_API void arpool_destroy_flagged(arpool_object *object);
 
 /* `more` is at most ARPOOL_COUNT_MAX. */
 ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
@@ -74,13 +85,11 @@ ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
         count = refs + more + 1;
     } else if (arpool_biased_to_me(object, refs)) {
         count = arpool_bias_of(object)->count += more;
-    } else if (!(refs & ARPOOL_REFS_DYING)) {
+    } else {
         /* Relaxed: the caller's own reference keeps the object alive. */
         refs = __atomic_add_fetch(&object->refs, more, __ATOMIC_RELAXED);
-        count =
-            (refs & ARPOOL_REFS_COUNT) - (refs & ARPOOL_REFS_BIASED ? ARPOOL_REFS_BIAS_ZERO : 0);
-    } else {
-        return;
+        count = (refs & (ARPOOL_REFS_COUNT | ARPOOL_REFS_DEAD)) -
+                (refs & ARPOOL_REFS_BIASED ? ARPOOL_REFS_BIAS_ZERO : 0);
     }
     if (ARPOOL_UNLIKELY((int64_t)count > (int64_t)ARPOOL_COUNT_MAX))
         arpool_count_overflow(object);
@@ -121,7 +130,7 @@ ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t ref
 /* For an object that was seen to be biased. True if these references were the last. */
 ARPOOL_INLINE bool arpool_count_drop_biased(arpool_object *object, uint64_t fewer) {
     arpool_bias *bias = arpool_bias_of(object);
-    if (ARPOOL_UNLIKELY(arpool_owner_of(object) != arpool_thread.owner || bias->count <= fewer))
+    if (ARPOOL_UNLIKELY(arpool_owner_of(object) != ARPOOL_THREAD->owner || bias->count <= fewer))
         return arpool_biased_drop(object, fewer);
     bias->count -= fewer;
     return false;
@@ -133,8 +142,7 @@ ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
     if (arpool_count_try_drop(object, refs))
         return false;
     if (!(refs & ARPOOL_REFS_BIASED))
-        return refs == ARPOOL_REFS_LAST_PLAIN ||
-               (!(refs & ARPOOL_REFS_DYING) && arpool_count_subtract(object, refs, 1) == 1);
+        return refs == ARPOOL_REFS_LAST_PLAIN || arpool_count_subtract(object, refs, 1) == 1;
     return arpool_count_drop_biased(object, 1);
 }
 
@@ -150,6 +158,6 @@ ARPOOL_INLINE void arpool_count_disown(arpool_object *object) {
         arpool_biased_merge(object);
         return;
     }
-    arpool_thread.owner->objects--;
+    ARPOOL_THREAD->owner->objects--;
     __atomic_store_n(&bias->owner, ARPOOL_NOBODY, __ATOMIC_RELAXED);
 }

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Who autoreleased: a function and "file:line", or else a code address and null. */
+/* Who autoreleased or pushed: a function and "file:line", or else a code address and null. */
 typedef struct {
     const void *function;
     const char *line;
@@ -26,11 +26,12 @@ ARPOOL_API void arpool_defer_boxed(void *pointer, void (*cleanup)(void *), const
                                    arpool_site);
 ARPOOL_API bool arpool_all_pass_gate(void *const *objects, size_t count);
 ARPOOL_API ARPOOL_COLD void arpool_settle_in_pool(const arpool_plugin *pool);
+ARPOOL_API void arpool_drain_all_with(const arpool_plugin *pool);
 ARPOOL_API void arpool_print_pool(const arpool_plugin *pool, FILE *out);
 ARPOOL_API size_t arpool_count_pending(const arpool_plugin *pool);
 
 ARPOOL_INLINE bool arpool_passes_gate(const void *object) {
-    return arpool_rank((uintptr_t)object) > arpool_thread.gate;
+    return arpool_rank((uintptr_t)object) > ARPOOL_THREAD->gate;
 }
 
 ARPOOL_INLINE void *arpool_front_autorelease(const arpool_plugin *pool, void (*add)(void *),
@@ -72,7 +73,7 @@ ARPOOL_INLINE void *arpool_front_claim(bool (*claim)(void *), void *object) {
 ARPOOL_INLINE void *arpool_front_defer(const arpool_plugin *pool,
                                        void (*defer)(void *, void (*)(void *)), void *pointer,
                                        void (*cleanup)(void *), arpool_site site) {
-    if (ARPOOL_LIKELY(defer && arpool_thread.gate == ARPOOL_GATE_OPEN))
+    if (ARPOOL_LIKELY(defer && ARPOOL_THREAD->gate == ARPOOL_GATE_OPEN))
         defer(pointer, cleanup);
     else
         arpool_defer_boxed(pointer, cleanup, pool, site);

@@ -10,9 +10,7 @@
  */
 #pragma once
 
-#include <arpool/plugin.h>
-
-#include <pthread.h>
+#include <arpool/detail/front.h>
 
 #define ARPOOL_PAGE_MAGIC UINT64_C(0x4c4f4f50a1a1a1a1)
 #define ARPOOL_SCRIBBLE UINT64_C(0xa3a3a3a3a3a3a3a3)
@@ -23,36 +21,40 @@ enum { ARPOOL_PAGED_BOUNDARY = 0, ARPOOL_PAGED_OFFERED = 1 };
 typedef struct arpool_page {
     unsigned long long magic[2];
     uintptr_t *next;
-    pthread_t thread;
+    uintptr_t owner; /* the thread, or the stack of a fiber */
     struct arpool_page *parent, *child;
     uint32_t depth, high_water;
 } arpool_page;
 
 typedef struct {
     arpool_page *hot;
-    uintptr_t *limit;    /* the hot page's end; null with no page, or under a debug mode */
-    uintptr_t *draining; /* while a pop runs a dealloc: that pop's boundary */
+    uintptr_t *limit; /* the hot page's end; null with no page, or under a debug mode */
+    /* A drain sets this just above its boundary's position, and pops lower it to theirs. */
+    uint64_t lowest_pop;
     struct arpool_page_policy *policy;
-    uintptr_t placeholder; /* stands for the boundary of a first pool that has no page yet */
-    size_t slots_beneath;  /* in use, in the pages under the hot one */
-    arpool_exit_hook exit_hook;
+    uint32_t placeholder; /* stands for the boundary of a first pool that has no page yet */
+    uint32_t sealed;      /* pages at the cold end that the policy has made read-only */
+    size_t slots_beneath; /* in use, in the pages under the hot one */
     arpool_page *cold;
 } arpool_paged;
+
+typedef ARPOOL_TLS_SPACE arpool_paged arpool_paged_local;
 
 ARPOOL_API ARPOOL_NORETURN void arpool_page_damaged(const void *place, const char *what);
 ARPOOL_API ARPOOL_NORETURN void arpool_pointer_too_wide(uintptr_t word);
 ARPOOL_API void arpool_paged_add_slow(arpool_paged *self, uintptr_t word);
-ARPOOL_API void *arpool_paged_push_slow(arpool_paged *self);
+ARPOOL_API void *arpool_paged_push_slow(arpool_paged *self, arpool_site site);
 ARPOOL_API arpool_page *arpool_paged_step_down(arpool_paged *self);
 ARPOOL_API void arpool_paged_trim(arpool_paged *self);
-
-/* Destroys the object, then drains the rest down to `stop`, unless that is null. */
-ARPOOL_API void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop, arpool_object *object);
 
 typedef struct {
     arpool_page *page; /* null for the placeholder's pool, which is then popped already */
     uintptr_t *slot;
 } arpool_paged_place;
+
+/* Destroys the object, then drains the rest down to `stop`. */
+ARPOOL_API void arpool_paged_destroy(arpool_paged *self, arpool_paged_place stop,
+                                     arpool_object *object);
 
 /* Begins a pop the long way: finds the token's boundary, or stops the program. */
 ARPOOL_API arpool_paged_place arpool_paged_find(arpool_paged *self, void *token);
@@ -82,6 +84,12 @@ ARPOOL_INLINE size_t arpool_page_slots_used(const arpool_page *page) {
 
 ARPOOL_INLINE bool arpool_page_is_empty(const arpool_page *page) {
     return page->next == arpool_page_slots(page);
+}
+
+/* Orders the slots of a stack, and stays good when the page is freed. */
+ARPOOL_INLINE uint64_t arpool_paged_position(arpool_paged_place place) {
+    return (uint64_t)place.page->depth << 32 |
+           (uint64_t)(place.slot - arpool_page_slots(place.page));
 }
 
 /* Whether the address is that of a slot in use. Reads only the header. */

@@ -22,9 +22,18 @@
 #define ARPOOL_STEPS_DOWN_INLINE true
 #endif
 
-/* The runtime's design has neither: it adds objects, one at a time. */
+#define ARPOOL_PAGED_ADDRESS ARPOOL_TLS_ADDRESS(ARPOOL_PAGED)
+
+/* The runtime's design has none of these: it adds its own objects, one at a time. */
 #define arpool_impl_defer NULL
 #define arpool_impl_add_all NULL
+#define arpool_impl_release_foreign(token, release) ((void)(release))
+
+ARPOOL_INLINE void arpool_impl_add_foreign(void *object, void (*release)(void *),
+                                           arpool_site site) {
+    if (arpool_is_object(object))
+        arpool_defer_boxed(object, release, ARPOOL_POOL, site);
+}
 
 /* On an empty page this reads the header, which only costs a slow path. */
 ARPOOL_INLINE bool arpool_page_may_need_coalescing(const arpool_page *page) {
@@ -37,28 +46,29 @@ static inline void arpool_page_coalesce_unclaimed(arpool_page *page) {
         arpool_page_put(page, arpool_page_take(page) - ARPOOL_PAGED_OFFERED);
 }
 
-ARPOOL_INLINE bool arpool_paged_has_room(const arpool_paged *self) {
+ARPOOL_INLINE bool arpool_paged_has_room(const arpool_paged_local *self) {
     return self->hot && (uintptr_t)arpool_page_checked(self->hot)->next < (uintptr_t)self->limit &&
            !arpool_page_may_need_coalescing(self->hot);
 }
 
-ARPOOL_INLINE void arpool_paged_add(arpool_paged *self, uintptr_t word) {
+ARPOOL_INLINE void arpool_paged_add(uintptr_t word) {
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
     if (ARPOOL_LIKELY(arpool_paged_has_room(self)))
         arpool_page_put(self->hot, word);
     else
-        arpool_paged_add_slow(self, word);
+        arpool_paged_add_slow(ARPOOL_PAGED_ADDRESS, word);
 }
 
 static inline void arpool_impl_add(void *object) {
-    arpool_paged_add(&ARPOOL_PAGED, (uintptr_t)object);
+    arpool_paged_add((uintptr_t)object);
 }
 
 static inline void arpool_impl_offer(void *object) {
-    arpool_paged_add(&ARPOOL_PAGED, (uintptr_t)object | ARPOOL_PAGED_OFFERED);
+    arpool_paged_add((uintptr_t)object | ARPOOL_PAGED_OFFERED);
 }
 
 static inline bool arpool_impl_claim(void *object) {
-    arpool_page *page = ARPOOL_PAGED.hot;
+    arpool_page *page = ARPOOL_TLS(ARPOOL_PAGED)->hot;
     if (!page || arpool_page_is_empty(arpool_page_checked(page)) ||
         arpool_page_read(page->next - 1) != ((uintptr_t)object | ARPOOL_PAGED_OFFERED))
         return false;
@@ -66,19 +76,23 @@ static inline bool arpool_impl_claim(void *object) {
     return true;
 }
 
-static inline void *arpool_impl_push(void) {
-    arpool_paged *self = &ARPOOL_PAGED;
+ARPOOL_INLINE void *arpool_impl_push_at(arpool_site site) {
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
     void *boundary = ARPOOL_LIKELY(arpool_paged_has_room(self))
                          ? arpool_page_put(self->hot, ARPOOL_PAGED_BOUNDARY)
-                         : arpool_paged_push_slow(self);
+                         : arpool_paged_push_slow(ARPOOL_PAGED_ADDRESS, site);
     return (void *)((uintptr_t)boundary ^ ARPOOL_TOKEN_MASK);
 }
 
+static inline void *arpool_impl_push(void) {
+    return arpool_impl_push_at(ARPOOL_CALLER);
+}
+
 /* Without a debug mode, the page under the hot one is full. */
-ARPOOL_INLINE arpool_page *arpool_paged_leave_empty_page(arpool_paged *self) {
+ARPOOL_INLINE arpool_page *arpool_paged_leave_empty_page(arpool_paged_local *self) {
     arpool_page *parent = self->hot->parent;
     if (ARPOOL_UNLIKELY(!parent || !self->limit) || !ARPOOL_STEPS_DOWN_INLINE)
-        return arpool_paged_step_down(self);
+        return arpool_paged_step_down(ARPOOL_PAGED_ADDRESS);
     self->hot = arpool_page_checked(parent);
     self->limit = parent->next;
     self->slots_beneath -= arpool_page_slots_used(parent);
@@ -86,7 +100,8 @@ ARPOOL_INLINE arpool_page *arpool_paged_leave_empty_page(arpool_paged *self) {
 }
 
 /* Drains down to `stop`, and returns null; or returns the first object that must be destroyed. */
-ARPOOL_INLINE arpool_object *arpool_paged_sweep(arpool_paged *self, const uintptr_t *stop) {
+ARPOOL_INLINE arpool_object *arpool_paged_sweep(const uintptr_t *stop) {
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
     arpool_page *page = arpool_page_checked(self->hot);
     arpool_page_coalesce_unclaimed(page);
     while (page->next != stop) {
@@ -104,20 +119,22 @@ ARPOOL_INLINE arpool_object *arpool_paged_sweep(arpool_paged *self, const uintpt
 }
 
 static inline void arpool_impl_pop(void *token) {
-    arpool_paged *self = &ARPOOL_PAGED;
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
     /* Rounding the token down would give its page, but for a bad token a freed one. */
     arpool_paged_place stop = {self->hot, (uintptr_t *)((uintptr_t)token ^ ARPOOL_TOKEN_MASK)};
     while (stop.page && ARPOOL_UNLIKELY(!arpool_page_holds(stop.page, stop.slot)))
         stop.page = arpool_page_checked(stop.page)->parent;
-    if (ARPOOL_UNLIKELY(!stop.page || !self->limit || self->draining ||
+    if (ARPOOL_UNLIKELY(!stop.page || !self->limit ||
                         arpool_page_read(stop.slot) != ARPOOL_PAGED_BOUNDARY)) {
-        stop = arpool_paged_find(self, stop.slot);
+        stop = arpool_paged_find(ARPOOL_PAGED_ADDRESS, stop.slot);
         if (!stop.page)
             return;
     }
-    arpool_object *dead = arpool_paged_sweep(self, stop.slot);
+    if (ARPOOL_UNLIKELY(self->lowest_pop) && arpool_paged_position(stop) < self->lowest_pop)
+        self->lowest_pop = arpool_paged_position(stop);
+    arpool_object *dead = arpool_paged_sweep(stop.slot);
     if (ARPOOL_UNLIKELY(dead))
-        arpool_paged_destroy(self, stop.slot, dead);
-    if (ARPOOL_UNLIKELY(stop.page->child || !self->limit))
-        arpool_paged_trim(self);
+        arpool_paged_destroy(ARPOOL_PAGED_ADDRESS, stop, dead);
+    if (ARPOOL_UNLIKELY(stop.page->child || !ARPOOL_TLS(ARPOOL_PAGED)->limit))
+        arpool_paged_trim(ARPOOL_PAGED_ADDRESS);
 }

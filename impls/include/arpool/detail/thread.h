@@ -1,13 +1,13 @@
 /* What each thread keeps for its objects. The initial value is valid, so first use has no test. */
 #pragma once
 
-#include <arpool/detail/compiler.h>
+#include <arpool/detail/tls.h>
 
 /* Autorelease compares a pointer with the gate. That one comparison stands for four: null, tagged,
  * a dealloc is running (so the object may be dying), and a debug mode is on. */
 #define ARPOOL_GATE_OPEN 0
-#define ARPOOL_GATE_SHUT (INT64_MAX - 1)
-#define ARPOOL_GATE_IN_DEALLOC INT64_MAX
+#define ARPOOL_GATE_SHUT (INT64_MAX - (INT64_C(1) << 48))
+#define ARPOOL_GATE_IN_DEALLOC INT64_MAX /* less one for each autorelease that it has made */
 
 /* Positive for a real object. The rotation makes the tag the sign. */
 ARPOOL_INLINE int64_t arpool_rank(uintptr_t word) {
@@ -27,33 +27,33 @@ typedef struct arpool_owner {
     unsigned forks; /* behind the process's own count if a fork left the owner out */
 } arpool_owner;
 
-/* Freed objects of one size, linked through their first word. */
-typedef struct {
-    void *first;
-    size_t room;
-} arpool_cache_bin;
+/* The start of what the transactions keep. `end` commits them, and frees and clears the state. */
+struct arpool_transactions {
+    void (*end)(void);
+};
 
-enum { ARPOOL_CACHE_STEP = 8, ARPOOL_CACHE_LARGEST = 128 };
+#define ARPOOL_LEVELS_NOT_SET (INT32_MIN / 2)
 
+/* The gate, the levels, the destruction and the transactions go with a fiber's stack of pools. */
 typedef struct {
     long long gate; /* no slot has this type, so a loop of autoreleases loads it once */
     arpool_owner *owner;
-    arpool_cache_bin cache[ARPOOL_CACHE_LARGEST / ARPOOL_CACHE_STEP + 1];
+    int fast_levels; /* how many more deallocs may nest on the fast path */
+    struct arpool_destruction *destruction;
+    struct arpool_transactions *transactions;
+    struct arpool_cache_bin *object_cache, *block_cache;
 } arpool_thread_state;
 
-ARPOOL_API ARPOOL_THREAD_LOCAL arpool_thread_state arpool_thread;
+ARPOOL_DECLARE_TLS(arpool_thread_state, arpool_thread);
+#define ARPOOL_THREAD ARPOOL_TLS(arpool_thread)
 
 ARPOOL_INLINE bool arpool_has_remote_releases(void) {
-    arpool_owner *owner = arpool_thread.owner;
+    arpool_owner *owner = ARPOOL_THREAD->owner;
     return ARPOOL_UNLIKELY(owner) && __atomic_load_n(&owner->remote_list, __ATOMIC_RELAXED);
 }
 
-/* A size that is not cached gets the first bin, which never has room. A struct that begins with an
- * arpool_object has a multiple of the step as its size. */
-ARPOOL_INLINE arpool_cache_bin *arpool_cache_bin_for(size_t size) {
-    bool cached = size <= ARPOOL_CACHE_LARGEST && size % ARPOOL_CACHE_STEP == 0;
-    return &arpool_thread.cache[cached ? size / ARPOOL_CACHE_STEP : 0];
-}
+/* How many forks lie between the first process and this one. */
+ARPOOL_API unsigned arpool_forks;
 
 /* Work for the end of a thread. Keep the hook in thread-local storage. */
 typedef struct arpool_exit_hook {
@@ -64,3 +64,6 @@ typedef struct arpool_exit_hook {
 
 /* Runs the hook once when this thread ends, newest first. A hook may be armed again meanwhile. */
 ARPOOL_API void arpool_at_thread_exit(arpool_exit_hook *hook);
+
+/* Arms the hook that ends the thread's transactions, drains its pools and frees their state. */
+ARPOOL_API void arpool_end_stack_at_thread_exit(void);

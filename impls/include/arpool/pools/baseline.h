@@ -3,7 +3,7 @@
 
 #include <arpool/detail/paged.h>
 
-ARPOOL_API ARPOOL_THREAD_LOCAL arpool_paged arpool_baseline_thread;
+ARPOOL_DECLARE_TLS(arpool_paged, arpool_baseline_thread);
 ARPOOL_API const arpool_plugin arpool_baseline_pool;
 #define ARPOOL_PAGED arpool_baseline_thread
 #define ARPOOL_POOL (&arpool_baseline_pool)

@@ -5,7 +5,7 @@
 
 #include <arpool/detail/paged.h>
 
-ARPOOL_API ARPOOL_THREAD_LOCAL arpool_paged arpool_dedup_thread;
+ARPOOL_DECLARE_TLS(arpool_paged, arpool_dedup_thread);
 ARPOOL_API const arpool_plugin arpool_dedup_pool;
 #define ARPOOL_PAGED arpool_dedup_thread
 #define ARPOOL_POOL (&arpool_dedup_pool)

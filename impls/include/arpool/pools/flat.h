@@ -13,18 +13,20 @@
  */
 #pragma once
 
-#include <arpool/plugin.h>
+#include <arpool/detail/front.h>
 
 /* The low three bits of a slot. */
 enum {
     ARPOOL_FLAT_CLEANUP = 1,  /* a function, shifted; its argument is the slot beneath */
     ARPOOL_FLAT_BOUNDARY = 3, /* the token of the pool beneath */
     ARPOOL_FLAT_OFFERED = 5,  /* an object that the caller may still claim */
-    ARPOOL_FLAT_SENTINEL = 7, /* under a chunk's first slot */
+    ARPOOL_FLAT_FOREIGN = 7,  /* another runtime's object, for the state's `release` */
+    ARPOOL_FLAT_SENTINEL = 7, /* with no other bit: under a chunk's first slot */
     ARPOOL_FLAT_KIND = 7,
 };
 
-/* A token is 37 bits of serial number, 22 of thread, two flags, and ARPOOL_FLAT_BOUNDARY. */
+/* A token is 37 bits of serial number, 22 that tell stacks apart, two flags, and
+ * ARPOOL_FLAT_BOUNDARY. */
 #define ARPOOL_FLAT_SERIAL_STEP (UINT64_C(1) << 27)
 
 typedef struct {
@@ -34,23 +36,32 @@ typedef struct {
     struct arpool_flat_chunk *hot;
     /* Not beside `top`: gcc would write both in one vector store, which stalls the pop's load. */
     uintptr_t newest_token;
+    struct arpool_flat_chunk *spare;
+    void (*release)(void *); /* of the newest foreign objects */
 } arpool_flat_state;
 
-ARPOOL_API ARPOOL_THREAD_LOCAL arpool_flat_state arpool_flat_thread;
+ARPOOL_DECLARE_TLS(arpool_flat_state, arpool_flat_thread);
+#define ARPOOL_FLAT ARPOOL_TLS(arpool_flat_thread)
+typedef ARPOOL_TLS_SPACE arpool_flat_state arpool_flat_local;
+
 ARPOOL_API const arpool_plugin arpool_flat_pool;
 #define ARPOOL_POOL (&arpool_flat_pool)
 
-ARPOOL_API void *arpool_flat_push_slow(void);
+ARPOOL_API void *arpool_flat_push_slow(arpool_site site);
 ARPOOL_API void arpool_flat_pop_slow(void *token);
 ARPOOL_API void arpool_flat_drain(void *token);
 ARPOOL_API void arpool_flat_add_all(void *const *objects, size_t count);
 #define arpool_impl_add_all arpool_flat_add_all
 ARPOOL_API void arpool_flat_add_slow(uintptr_t slot);
 ARPOOL_API void arpool_flat_defer_slow(uintptr_t argument, uintptr_t cleanup);
+ARPOOL_API void arpool_flat_add_foreign_slow(void *object, void (*release)(void *), arpool_site);
+
+/* After user code changed the top pool. Stops the program unless `pool` is still open. */
+ARPOOL_API ARPOOL_COLD void arpool_flat_require_open(uintptr_t pool);
 
 /* Each slow path is a tail call, so that a fast path behind a function pointer needs no frame. */
 ARPOOL_INLINE void arpool_flat_add(uintptr_t slot) {
-    arpool_flat_state *self = &arpool_flat_thread;
+    arpool_flat_local *self = ARPOOL_FLAT;
     uintptr_t *cursor = self->cursor;
     if (ARPOOL_UNLIKELY((uintptr_t)cursor >= (uintptr_t)self->limit)) {
         arpool_flat_add_slow(slot);
@@ -69,7 +80,7 @@ static inline void arpool_impl_offer(void *object) {
 }
 
 static inline void arpool_impl_defer(void *pointer, void (*function)(void *)) {
-    arpool_flat_state *self = &arpool_flat_thread;
+    arpool_flat_local *self = ARPOOL_FLAT;
     uintptr_t *cursor = self->cursor, cleanup = (uintptr_t)function << 3 | ARPOOL_FLAT_CLEANUP;
     if (ARPOOL_UNLIKELY((uintptr_t)cursor + sizeof *cursor >= (uintptr_t)self->limit)) {
         arpool_flat_defer_slow((uintptr_t)pointer, cleanup);
@@ -81,14 +92,14 @@ static inline void arpool_impl_defer(void *pointer, void (*function)(void *)) {
 }
 
 static inline bool arpool_impl_claim(void *object) {
-    if (arpool_flat_thread.cursor[-1] != ((uintptr_t)object | ARPOOL_FLAT_OFFERED))
+    arpool_flat_local *self = ARPOOL_FLAT;
+    if (self->cursor[-1] != ((uintptr_t)object | ARPOOL_FLAT_OFFERED))
         return false;
-    arpool_flat_thread.cursor--;
+    self->cursor--;
     return true;
 }
 
-ARPOOL_INLINE void *arpool_flat_open(uintptr_t *cursor) {
-    arpool_flat_state *self = &arpool_flat_thread;
+ARPOOL_INLINE void *arpool_flat_open(arpool_flat_local *self, uintptr_t *cursor) {
     uintptr_t token = self->newest_token + ARPOOL_FLAT_SERIAL_STEP;
     *cursor = self->top;
     self->cursor = cursor + 1;
@@ -96,12 +107,16 @@ ARPOOL_INLINE void *arpool_flat_open(uintptr_t *cursor) {
     return (void *)token;
 }
 
-static inline void *arpool_impl_push(void) {
-    arpool_flat_state *self = &arpool_flat_thread;
+ARPOOL_INLINE void *arpool_impl_push_at(arpool_site site) {
+    arpool_flat_local *self = ARPOOL_FLAT;
     uintptr_t *cursor = self->cursor;
     if (ARPOOL_UNLIKELY((uintptr_t)cursor >= (uintptr_t)self->limit))
-        return arpool_flat_push_slow();
-    return arpool_flat_open(cursor);
+        return arpool_flat_push_slow(site);
+    return arpool_flat_open(self, cursor);
+}
+
+static inline void *arpool_impl_push(void) {
+    return arpool_impl_push_at(ARPOOL_CALLER);
 }
 
 ARPOOL_INLINE bool arpool_flat_try_drop(uintptr_t slot) {
@@ -125,7 +140,7 @@ ARPOOL_INLINE uintptr_t *arpool_flat_sweep(uintptr_t *cursor) {
 }
 
 static inline void arpool_impl_pop(void *token) {
-    arpool_flat_state *self = &arpool_flat_thread;
+    arpool_flat_local *self = ARPOOL_FLAT;
     if (ARPOOL_UNLIKELY((uintptr_t)token != self->top)) {
         arpool_flat_pop_slow(token);
         return;
@@ -137,5 +152,40 @@ static inline void arpool_impl_pop(void *token) {
     } else {
         self->cursor = cursor;
         arpool_flat_drain(token);
+    }
+}
+
+/* Not null, and with its low three bits free: one comparison, once those are rotated to the top. */
+ARPOOL_INLINE bool arpool_flat_fits_slot(uintptr_t object) {
+    return ((object - 8) >> 3 | (object - 8) << 61) < UINT64_MAX >> 3;
+}
+
+ARPOOL_INLINE void arpool_impl_add_foreign(void *object, void (*release)(void *),
+                                           arpool_site site) {
+    arpool_flat_local *self = ARPOOL_FLAT;
+    uintptr_t *cursor = self->cursor;
+    if (ARPOOL_UNLIKELY((uintptr_t)cursor >= (uintptr_t)self->limit || self->release != release ||
+                        !release || !arpool_flat_fits_slot((uintptr_t)object))) {
+        arpool_flat_add_foreign_slow(object, release, site);
+        return;
+    }
+    *cursor = (uintptr_t)object + ARPOOL_FLAT_FOREIGN;
+    self->cursor = cursor + 1;
+}
+
+/* Releases the foreign objects on top of the token's pool. The pop that follows does the rest. */
+ARPOOL_INLINE void arpool_impl_release_foreign(void *token, void (*release)(void *)) {
+    while (ARPOOL_FLAT->top == (uintptr_t)token && ARPOOL_FLAT->release == release) {
+        uintptr_t *cursor = ARPOOL_FLAT->cursor;
+        do {
+            uintptr_t object = cursor[-1] - ARPOOL_FLAT_FOREIGN;
+            if (!arpool_flat_fits_slot(object))
+                return;
+            ARPOOL_FLAT->cursor = --cursor;
+            release((void *)object);
+        } while (
+            ARPOOL_LIKELY(ARPOOL_FLAT->cursor == cursor && ARPOOL_FLAT->top == (uintptr_t)token));
+        if (ARPOOL_FLAT->top != (uintptr_t)token)
+            arpool_flat_require_open((uintptr_t)token);
     }
 }

@@ -10,7 +10,7 @@
 
 #include <arpool/detail/paged.h>
 
-ARPOOL_API ARPOOL_THREAD_LOCAL arpool_paged arpool_guarded_thread;
+ARPOOL_DECLARE_TLS(arpool_paged, arpool_guarded_thread);
 ARPOOL_API const arpool_plugin arpool_guarded_pool;
 #define ARPOOL_PAGED arpool_guarded_thread
 #define ARPOOL_POOL (&arpool_guarded_pool)

@@ -4,7 +4,7 @@
 
 #include <arpool/detail/paged.h>
 
-ARPOOL_API ARPOOL_THREAD_LOCAL arpool_paged arpool_protected_thread;
+ARPOOL_DECLARE_TLS(arpool_paged, arpool_protected_thread);
 ARPOOL_API const arpool_plugin arpool_protected_pool;
 #define ARPOOL_PAGED arpool_protected_thread
 #define ARPOOL_POOL (&arpool_protected_pool)

@@ -1,0 +1,183 @@
+/* Every end of an object but the common one, and the limit on nested deallocs.
+ *
+ * The first FAST_LEVELS of nesting only count down. The next SLOW_LEVELS come through here, and the
+ * last of them does not recurse: what its dealloc releases waits on a list, and is destroyed when
+ * that dealloc returns. Deallocs still start in the order that recursion gives, and an object's
+ * memory outlasts the deallocs of all that it released, which may point back at it.
+ */
+#include "core/destroy.h"
+
+#include "core/pool.h"
+
+enum { FAST_LEVELS = 24, SLOW_LEVELS = 32, KEPT_CAPACITY = 256 };
+
+typedef struct {
+    arpool_object *object;
+    void *memory; /* noted before the dealloc, which may free the class */
+    bool dealloc_ran;
+} dying_object;
+
+typedef struct {
+    dying_object *items;
+    size_t length, capacity;
+} dying_list;
+
+/* One for each stack of pools that needs it. */
+typedef struct arpool_destruction {
+    int slow_levels; /* running now, or left by a jump */
+    uintptr_t frame; /* of the innermost of those */
+    dying_list waiting, freed_later;
+} destruction;
+
+static void append(dying_list *list, dying_object item) {
+    if (list->length == list->capacity) {
+        list->capacity = list->capacity ? 2 * list->capacity : 16;
+        list->items = allocated(reallocarray(list->items, list->capacity, sizeof item),
+                                "the objects that wait to be destroyed");
+    }
+    list->items[list->length++] = item;
+}
+
+static void reverse_from(dying_list *list, size_t first) {
+    for (size_t last = list->length - 1; first < last; first++, last--) {
+        dying_object item = list->items[first];
+        list->items[first] = list->items[last];
+        list->items[last] = item;
+    }
+}
+
+static destruction *current_destruction(void) {
+    if (!ARPOOL_THREAD->destruction) {
+        ARPOOL_THREAD->destruction = allocated(calloc(1, sizeof(destruction)), "a deep release");
+        arpool_end_stack_at_thread_exit();
+    }
+    return ARPOOL_THREAD->destruction;
+}
+
+int destruction_fast_levels(void) {
+    return arpool_watches_deaths ? 0 : FAST_LEVELS;
+}
+
+size_t destruction_count_freed_later(void) {
+    const destruction *state = ARPOOL_THREAD->destruction;
+    return state ? state->freed_later.length : 0;
+}
+
+void arpool_free_later(arpool_object *object, void *memory) {
+    append(&current_destruction()->freed_later, (dying_object){object, memory, true});
+}
+
+ARPOOL_INLINE void free_object(arpool_object *object, allocation place) {
+    if (object->isa & ARPOOL_ISA_SIDE_RECORD)
+        side_record_unref(isa_target(object->isa), 1);
+    else
+        arpool_cache_or_free(place.memory, place.size);
+}
+
+static void free_dying(dying_object dying) {
+    if (!arpool_watches_deaths || !zombie_keep(dying.object))
+        free_object(dying.object, (allocation){dying.memory, ARPOOL_NOT_CACHED});
+}
+
+static void run_dealloc(destruction *state, dying_object dying) {
+    void (*dealloc)(void *) = object_class(dying.object)->dealloc;
+    size_t first_released = state->waiting.length;
+    if (dealloc && !arpool_run_dealloc(dying.object, dealloc))
+        arpool_free_later(dying.object, dying.memory);
+    else if (state->waiting.length <= first_released)
+        free_dying(dying);
+    else
+        append(&state->waiting, (dying_object){dying.object, dying.memory, true});
+    if (state->waiting.length > first_released)
+        reverse_from(&state->waiting, first_released);
+}
+
+void destruction_finish_waiting(destruction *state) {
+    if (!state)
+        return;
+    while (state->waiting.length) {
+        dying_object next = state->waiting.items[--state->waiting.length];
+        if (next.dealloc_ran)
+            free_dying(next);
+        else
+            run_dealloc(state, next);
+    }
+    if (state->waiting.capacity > KEPT_CAPACITY) {
+        free(state->waiting.items);
+        state->waiting = (dying_list){0};
+    }
+}
+
+void destruction_free(destruction *state) {
+    if (!state)
+        return;
+    while (state->freed_later.length)
+        free_dying(state->freed_later.items[--state->freed_later.length]);
+    free(state->freed_later.items);
+    free(state->waiting.items);
+    free(state);
+}
+
+/* A box is an entry of a pool. Its pop must run it, for a cleanup may be given a local variable. */
+static void destroy_box(dying_object box) {
+    object_class(box.object)->dealloc(box.object);
+    free_object(box.object, (allocation){box.memory, ARPOOL_NOT_CACHED});
+}
+
+static __attribute__((noinline)) void destroy_at_slow_level(arpool_object *object) {
+    require_not_dead(object, "released");
+    const arpool_class *cls = object_class(object);
+    dying_object dying = {object, object_allocation(object, object->isa, cls).memory, false};
+    if (cls == &cleanup_box_class || cls == &site_box_class) {
+        destroy_box(dying);
+        return;
+    }
+    if (debug_modes & DEBUG_SITES)
+        sites_stop_if_pending(object);
+    if (debug_modes & DEBUG_ZOMBIES)
+        zombie_record_death(object);
+    arpool_mark_dying(object);
+
+    /* A longjmp out of a dealloc leaves the levels used up, and nothing but the call stack shows
+     * it. Getting this wrong, as on a fiber that did not switch stacks, only allows more depth. */
+    destruction *state = current_destruction();
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    if (state->slow_levels && frame >= state->frame) {
+        state->slow_levels = 0;
+        ARPOOL_THREAD->fast_levels = destruction_fast_levels();
+    }
+    if (state->slow_levels == SLOW_LEVELS) {
+        append(&state->waiting, dying);
+        return;
+    }
+    int outer_levels = state->slow_levels++;
+    uintptr_t outer_frame = state->frame;
+    state->frame = frame;
+    run_dealloc(state, dying);
+    destruction_finish_waiting(state);
+    state->slow_levels = outer_levels;
+    state->frame = outer_frame;
+}
+
+__attribute__((noinline)) void arpool_destroy_slow(arpool_object *object) {
+    ARPOOL_HAPPENS_AFTER(&object->refs); /* for every way that a biased count ends */
+    if (ARPOOL_UNLIKELY(ARPOOL_THREAD->fast_levels <= 0)) {
+        if (ARPOOL_THREAD->fast_levels == ARPOOL_LEVELS_NOT_SET)
+            ARPOOL_THREAD->fast_levels = destruction_fast_levels();
+        if (ARPOOL_THREAD->fast_levels <= 0) {
+            destroy_at_slow_level(object);
+            return;
+        }
+    }
+    const arpool_class *cls = object_class(object);
+    allocation place = object_allocation(object, object->isa, cls);
+    arpool_mark_dying(object);
+    if (!cls->dealloc || arpool_run_dealloc(object, cls->dealloc))
+        free_object(object, place);
+    else
+        arpool_free_later(object, place.memory);
+}
+
+void arpool_destroy(arpool_object *object) {
+    arpool_destroy_inline(object);
+}
