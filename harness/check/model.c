@@ -103,7 +103,7 @@ static void run_dealloc(model *self, script_step made_by) {
 static void on_death(tracked *dying) {
     model *self = this_thread;
     if (dying->owner != self)
-        trial_fail(FAULT_EARLY, "one thread released another thread's entry");
+        trial_fail(FAULT_EARLY, "a pop released another thread's entry, or another stack's");
     if (dying->position < self->due_from)
         trial_fail(FAULT_EARLY, "an object was released early, %s",
                    self->due_from == NOTHING_DUE ? "while its pool was still open"
@@ -250,6 +250,10 @@ model *model_new(const trial_options *options, bool may_use_no_pool) {
     return self;
 }
 
+void model_resume(model *self) {
+    this_thread = self;
+}
+
 void *model_last_popped(const model *self) {
     return self->last_popped;
 }
@@ -260,7 +264,7 @@ void model_thread_ends(model *self) {
 
 void model_finish(model *self) {
     if (self->due_from != NOTHING_DUE)
-        forget_entries_from(self, 0, "when the thread had ended");
+        forget_entries_from(self, 0, "when the thread had ended, or the stack was freed");
     verify_long_lived(self);
     for (unsigned i = 0; i < self->made->len; i++)
         tracked_verify(self->made->pdata[i]);

@@ -10,6 +10,9 @@ typedef struct model model;
 model *model_new(const trial_options *options, bool may_use_no_pool);
 
 void model_perform(model *self, const script_step *step);
+/* The calling thread is about to work on this model's stack. */
+void model_resume(model *self);
+
 void *model_last_popped(const model *self);
 
 /* From now on, everything pending is due. */

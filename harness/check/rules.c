@@ -79,6 +79,11 @@ const check_rule check_rules[] = {
      .scripts = SCRIPTS(ALONE(DO(NEST, 3), PARENT(LEAVES_POOL, 2), NEW(2000), DO(DRAIN_ALL, 1),
                               PUSH, NEW(2), POP, DO(DRAIN_ALL, 1)))},
 
+    {"stacks", "a fiber's stack keeps its own pools, on any thread, until it is freed",
+     .scripts = SCRIPTS({ON_STACKS_IN_TURN, {PUSH, NEW(2), PUSH, NEW(2000), POP, NEW(1), POP}},
+                        {ON_STACKS_IN_TURN, {DO(NEST, 3), PARENT(LEAVES_POOL, 2), NEW(600)}}),
+     .random_scripts = 1, .random_threads = ON_STACKS_IN_TURN},
+
     {"is-open", "is_open says whether a pool is", .uses = 1U << DO_ASK_IS_OPEN, .is_untimed = true,
      .scripts = SCRIPTS(ALONE(DO(ASK_IS_OPEN, 1), PUSH, DO(ASK_IS_OPEN, 1), DO(NEST, 2), POP,
                               DO(ASK_IS_OPEN, 1), POP_ALL, DO(ASK_IS_OPEN, 1)))},
@@ -123,6 +128,8 @@ static unsigned pool_actions(const arpool_plugin *pool) {
 }
 
 bool check_rule_applies(const check_rule *rule, const arpool_plugin *pool) {
+    if (rule->random_threads == ON_STACKS_IN_TURN)
+        return pool->switch_stack;
     return (pool->promises & rule->promise) == rule->promise &&
            (!rule->uses || pool_actions(pool) & rule->uses);
 }

@@ -157,6 +157,8 @@ char *script_describe(const script *self) {
         [ON_THREADS_IN_TURN] = "on each of two threads, which take turns at every step:\n",
         [ON_THREADS_AT_ONCE] = "on several threads at once:\n",
         [ON_ENDING_THREAD] = "on a new thread:\n",
+        [ON_STACKS_IN_TURN] =
+            "on each of two stacks, which take turns on a new thread at every step:\n",
     };
     GString *text = g_string_new(openings[self->threads]);
     script closed = script_closed(self);
@@ -167,5 +169,7 @@ char *script_describe(const script *self) {
     }
     if (self->threads == ON_ENDING_THREAD)
         g_string_append(text, "end the thread\n");
+    if (self->threads == ON_STACKS_IN_TURN)
+        g_string_append(text, "free the stack\n");
     return g_string_free(text, FALSE);
 }

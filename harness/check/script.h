@@ -52,7 +52,8 @@ typedef enum {
     ON_NEW_THREAD,
     ON_THREADS_IN_TURN, /* two threads each run all of it, alternating at every step */
     ON_THREADS_AT_ONCE,
-    ON_ENDING_THREAD, /* which may use no pool, and ends with entries pending */
+    ON_ENDING_THREAD,  /* which may use no pool, and ends with entries pending */
+    ON_STACKS_IN_TURN, /* two stacks each run all of it, each step on a new thread, and are freed */
 } script_threads;
 
 enum { SCRIPT_MAX_STEPS = 96, SCRIPT_LONG_LIVED = 6, SCRIPT_ALL_POOLS = 1000000 };

@@ -2,6 +2,8 @@
 
 #include "harness/check/model.h"
 
+#include <arpool/stack.h>
+
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
@@ -93,7 +95,61 @@ static void *run_steps(void *argument) {
     return NULL;
 }
 
+enum { STACKS = 2 };
+
+typedef struct {
+    const trial_options *options;
+    const script_step *step;
+    arpool_stack *stacks[STACKS];
+    model *models[STACKS];
+} fibers;
+
+/* The thread has a pool of its own open meanwhile. The step after the last frees the stacks. */
+static void *step_each_stack(void *argument) {
+    fibers *self = argument;
+    const arpool_plugin *pool = self->options->pool;
+    if (pool->thread_start)
+        pool->thread_start();
+    model *own = model_new(self->options, false);
+    model_perform(own, &(script_step){DO_NEST, .count = 1});
+    for (int i = 0; i < STACKS; i++) {
+        model_resume(self->models[i]);
+        if (self->step->action == DO_END) {
+            model_thread_ends(self->models[i]);
+            arpool_stack_free(self->stacks[i]);
+        } else {
+            arpool_stack_switch(self->stacks[i]);
+            model_perform(self->models[i], self->step);
+        }
+    }
+    arpool_stack_switch(NULL);
+    model_resume(own);
+    model_perform(own, &(script_step){DO_POP, .count = 1});
+    if (pool->thread_end)
+        pool->thread_end();
+    return NULL;
+}
+
+static void run_on_stacks(const trial_options *options, const script *steps) {
+    fibers self = {options, .step = steps->steps};
+    for (int i = 0; i < STACKS; i++) {
+        self.stacks[i] = arpool_stack_new_with(options->pool);
+        self.models[i] = model_new(options, false);
+    }
+    do {
+        pthread_t thread;
+        start_thread(&thread, step_each_stack, &self);
+        pthread_join(thread, NULL);
+    } while (self.step++->action != DO_END);
+    for (int i = 0; i < STACKS; i++)
+        model_finish(self.models[i]);
+}
+
 void threads_run_script(const trial_options *options, const script *steps) {
+    if (steps->threads == ON_STACKS_IN_TURN) {
+        run_on_stacks(options, steps);
+        return;
+    }
     unsigned count = steps->threads == ON_THREADS_AT_ONCE   ? MAX_THREADS
                      : steps->threads == ON_THREADS_IN_TURN ? 2
                                                             : 1;

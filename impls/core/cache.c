@@ -11,15 +11,12 @@ static void close_cache(arpool_exit_hook *hook) {
 static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = close_cache};
 
 void arpool_cache_objects(size_t per_size) {
-    arpool_cache_bin *bins = arpool_thread.object_cache;
-    for (size_t i = 0; bins && i < BINS; i++)
-        while (bins[i].first)
-            free(arpool_bin_take(&bins[i]));
-    free(bins);
+    arpool_bins_free(arpool_thread.object_cache, BINS);
     arpool_thread.object_cache = NULL;
     if (!per_size)
         return;
-    bins = arpool_thread.object_cache = allocated(malloc(BINS * sizeof *bins), "an object cache");
+    arpool_cache_bin *bins = arpool_thread.object_cache =
+        allocated(malloc(BINS * sizeof *bins), "an object cache");
     for (size_t i = 0; i < BINS; i++)
         bins[i] = (arpool_cache_bin){.room = per_size};
     arpool_at_thread_exit(&exit_hook);

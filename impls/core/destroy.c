@@ -9,7 +9,7 @@
 
 #include "core/pool.h"
 
-enum { FAST_LEVELS = 24, SLOW_LEVELS = 32, KEPT_CAPACITY = 256 };
+enum { FAST_LEVELS = 24, SLOW_LEVELS = 36, KEPT_CAPACITY = 256 };
 
 typedef struct {
     arpool_object *object;
@@ -67,22 +67,22 @@ void arpool_free_later(arpool_object *object, void *memory) {
     append(&current_destruction()->freed_later, (dying_object){object, memory, true});
 }
 
-ARPOOL_INLINE void free_object(arpool_object *object, allocation place) {
+ARPOOL_INLINE void free_object(arpool_object *object, arpool_allocation place) {
     if (object->isa & ARPOOL_ISA_SIDE_RECORD)
         side_record_unref(isa_target(object->isa), 1);
     else
-        arpool_cache_or_free(place.memory, place.size);
+        allocation_free(place);
 }
 
 static void free_dying(dying_object dying) {
     if (!arpool_watches_deaths || !zombie_keep(dying.object))
-        free_object(dying.object, (allocation){dying.memory, ARPOOL_NOT_CACHED});
+        free_object(dying.object, (arpool_allocation){dying.memory, ARPOOL_NOT_CACHED});
 }
 
 static void run_dealloc(destruction *state, dying_object dying) {
     void (*dealloc)(void *) = object_class(dying.object)->dealloc;
     size_t first_released = state->waiting.length;
-    if (dealloc && !arpool_run_dealloc(dying.object, dealloc))
+    if (dealloc && !arpool_run_dealloc(dying.object, dealloc, ARPOOL_THREAD->fast_levels))
         arpool_free_later(dying.object, dying.memory);
     else if (state->waiting.length <= first_released)
         free_dying(dying);
@@ -121,7 +121,7 @@ void destruction_free(destruction *state) {
 /* A box is an entry of a pool. Its pop must run it, for a cleanup may be given a local variable. */
 static void destroy_box(dying_object box) {
     object_class(box.object)->dealloc(box.object);
-    free_object(box.object, (allocation){box.memory, ARPOOL_NOT_CACHED});
+    free_object(box.object, (arpool_allocation){box.memory, ARPOOL_NOT_CACHED});
 }
 
 static __attribute__((noinline)) void destroy_at_slow_level(arpool_object *object) {
@@ -170,9 +170,9 @@ __attribute__((noinline)) void arpool_destroy_slow(arpool_object *object) {
         }
     }
     const arpool_class *cls = object_class(object);
-    allocation place = object_allocation(object, object->isa, cls);
+    arpool_allocation place = object_allocation(object, object->isa, cls);
     arpool_mark_dying(object);
-    if (!cls->dealloc || arpool_run_dealloc(object, cls->dealloc))
+    if (!cls->dealloc || arpool_run_dealloc(object, cls->dealloc, ARPOOL_THREAD->fast_levels))
         free_object(object, place);
     else
         arpool_free_later(object, place.memory);

@@ -2,28 +2,31 @@
 #include "core/destroy.h"
 #include "core/pool.h"
 
+enum { MANY = 1 << 16 };
+
 /* A dealloc that was left by a jump never opens the gate again, and nothing says that it is gone.
  * So the gate opens by itself after more autoreleases than a dealloc is likely to make. If that one
  * returns after all, its memory is kept (arpool_free_later), and the next is given twice as many.
  */
-static bool dealloc_seems_abandoned(long long gate) {
-    enum { LIKELY_AT_MOST = 1 << 16, MAX_DOUBLINGS = 30 };
+static ARPOOL_COLD long long gate_after_many(long long gate) {
+    enum { MAX_DOUBLINGS = 30 };
     size_t doublings = destruction_count_freed_later();
-    return doublings < MAX_DOUBLINGS && ARPOOL_GATE_IN_DEALLOC - gate > (long long)LIKELY_AT_MOST
-                                                                            << doublings;
+    bool seems_abandoned =
+        doublings < MAX_DOUBLINGS && ARPOOL_GATE_IN_DEALLOC - gate > (long long)MANY << doublings;
+    return gate <= ARPOOL_GATE_SHUT || seems_abandoned ? ARPOOL_GATE_OPEN : gate - 1;
 }
 
 /* A plug-in, which has no walk, is promised that it never gets a dying object. */
-static void reconsider_gate(const arpool_plugin *pool) {
+ARPOOL_INLINE void count_against_gate(const arpool_plugin *pool) {
     long long gate = ARPOOL_THREAD->gate;
-    if (gate == ARPOOL_GATE_SHUT)
-        ARPOOL_THREAD->gate = ARPOOL_GATE_OPEN;
-    else if (gate != ARPOOL_GATE_OPEN && pool->walk)
-        ARPOOL_THREAD->gate = dealloc_seems_abandoned(gate) ? ARPOOL_GATE_OPEN : gate - 1;
+    if (ARPOOL_LIKELY(gate > ARPOOL_GATE_IN_DEALLOC - MANY))
+        ARPOOL_THREAD->gate = gate - 1;
+    else if (gate <= ARPOOL_GATE_SHUT || pool->walk)
+        ARPOOL_THREAD->gate = gate_after_many(gate);
 }
 
 /* What the pool should store for the object, if anything. */
-static void *admit(void *object, const arpool_plugin *pool, arpool_site site) {
+ARPOOL_INLINE void *admit(void *object, const arpool_plugin *pool, arpool_site site) {
     if (!arpool_is_object(object))
         return NULL;
     if (ARPOOL_UNLIKELY(object_is_dying(object))) {
@@ -31,9 +34,10 @@ static void *admit(void *object, const arpool_plugin *pool, arpool_site site) {
         arpool_release(object); /* which only balances a retain */
         return NULL;
     }
-    if (ARPOOL_LIKELY(!debug_modes))
-        reconsider_gate(pool);
-    return debug_modes & DEBUG_SITES ? site_box_new(object, site) : object;
+    if (ARPOOL_UNLIKELY(debug_modes))
+        return debug_modes & DEBUG_SITES ? site_box_new(object, site) : object;
+    count_against_gate(pool);
+    return object;
 }
 
 void arpool_autorelease_checked(void *object, const arpool_plugin *pool, arpool_site site) {

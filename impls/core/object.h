@@ -6,18 +6,12 @@
 /* In a static program too, this runs before the program's own constructors. */
 #define AT_LOAD __attribute__((constructor(101)))
 
-/* Where an object's memory starts, and the size of its bin in the object cache. */
-typedef struct {
-    void *memory;
-    size_t size;
-} allocation;
-
 /* What few objects need, made on demand so that the rest pay nothing. It keeps the object's
  * memory until the object has died and the last weak reference has gone. */
 typedef struct side_record {
     const arpool_class *cls;
     arpool_object *object;
-    allocation place; /* the class may be gone before the last weak reference is */
+    arpool_allocation place; /* the class may be gone before the last weak reference is */
     int64_t refcount; /* atomic: 1 while the object lives, and more for each weak reference */
     void *debug;      /* its newest site_box while it lives, and its death as a zombie */
 } side_record;
@@ -39,14 +33,25 @@ static inline const arpool_class *object_class(const arpool_object *object) {
     return isa & ARPOOL_ISA_SIDE_RECORD ? ((side_record *)isa_target(isa))->cls : isa_target(isa);
 }
 
-static inline allocation object_allocation(arpool_object *object, uintptr_t isa,
-                                           const arpool_class *cls) {
+/* Marks the size of an allocation that belongs in the block bins. */
+#define FOR_BLOCK_BINS (~(SIZE_MAX >> 1))
+
+ARPOOL_INLINE arpool_allocation object_allocation(arpool_object *object, uintptr_t isa,
+                                                  const arpool_class *cls) {
     size_t size = isa & ARPOOL_ISA_OVERSIZED ? ARPOOL_NOT_CACHED : cls->size;
     if (!(isa & ARPOOL_ISA_PREFIX))
-        return (allocation){object, size};
-    if (cls->alignment == ARPOOL_PLACED_BY_HAND)
-        return (allocation){((void **)object)[-1], ARPOOL_NOT_CACHED};
-    return (allocation){arpool_bias_of(object), sizeof(arpool_bias) + size};
+        return (arpool_allocation){object, size};
+    if (cls->alignment != ARPOOL_PLACED_BY_HAND)
+        return (arpool_allocation){arpool_bias_of(object), sizeof(arpool_bias) + size};
+    const arpool_allocation *place = (arpool_allocation *)object - 1;
+    return (arpool_allocation){place->memory, place->size | FOR_BLOCK_BINS};
+}
+
+ARPOOL_INLINE void allocation_free(arpool_allocation place) {
+    arpool_bin_keep_or_free(place.size & FOR_BLOCK_BINS
+                                ? arpool_block_bin_for(place.size & ~FOR_BLOCK_BINS)
+                                : arpool_cache_bin_for(place.size),
+                            place.memory);
 }
 
 static inline void require_not_dead(const arpool_object *object, const char *use) {

@@ -64,7 +64,7 @@ enum {
     DEBUG_ZOMBIES = 1 << 4,
 };
 
-extern unsigned debug_modes;
+extern unsigned debug_modes __attribute__((visibility("hidden")));
 
 /* Before a pop under a debug mode. Returns the thread's high-water mark. */
 size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots);

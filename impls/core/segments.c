@@ -3,12 +3,12 @@
 
 #include "core/pool.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     MAPPED_GROUP_BYTES = 1 << 20,
-    /* glibc leaves a gap as large as the alignment beside an aligned block. */
     ALIGNED_GROUP_BYTES = 64 << 10,
 };
 
@@ -21,6 +21,21 @@ static size_t segments_in(size_t bytes, size_t size) {
     return bytes > size ? bytes / size : 1;
 }
 
+/* A malloc that keeps a header in front of each block, as glibc's does, wastes a whole page beside
+ * each aligned one. Others waste nothing, and are faster with single pages than with groups. */
+static bool malloc_leaves_gaps(void) {
+    enum { UNKNOWN, NO, YES, PAGE = 4096 };
+    static int answer; /* atomic; every thread finds the same */
+    int known = __atomic_load_n(&answer, __ATOMIC_RELAXED);
+    if (known == UNKNOWN) {
+        void *page = allocated(memory_aligned(PAGE, PAGE), "a pool page");
+        known = malloc_usable_size(page) > PAGE ? YES : NO;
+        __atomic_store_n(&answer, known, __ATOMIC_RELAXED);
+        free(page);
+    }
+    return known == YES;
+}
+
 static group group_of(segment which) {
     const group alone = {0, 1, false};
     if (which.index * which.size < ALIGNED_GROUP_BYTES || (debug_modes & DEBUG_PAGE_PER_POOL))
@@ -31,7 +46,8 @@ static group group_of(segment which) {
         return (group){(which.index - first_mapped) % length, length, true};
     }
     size_t length = segments_in(ALIGNED_GROUP_BYTES, which.size);
-    return which.aligned ? (group){which.index % length, length, false} : alone;
+    return which.aligned && malloc_leaves_gaps() ? (group){which.index % length, length, false}
+                                                 : alone;
 }
 
 void *memory_map(size_t alignment, size_t size) {

@@ -22,6 +22,6 @@ void side_record_unref(side_record *record, int64_t refcount) {
     if (__atomic_sub_fetch(&record->refcount, refcount, __ATOMIC_ACQ_REL) != 0)
         return;
     ARPOOL_HAPPENS_AFTER(&record->refcount);
-    arpool_cache_or_free(record->place.memory, record->place.size);
+    allocation_free(record->place);
     free(record);
 }

@@ -178,6 +178,15 @@ static void walk(arpool_walker *walker) {
                       &(pool_entry){ENTRY_OBJECT, .value = mine()->entries[i], .releases = 1});
 }
 
+static void switch_stack(void *save, const void *load) {
+    stack *self = mine();
+    size_t depth = self->depth;
+    *(stack *)save = *self;
+    *self = *(const stack *)load;
+    if (HAS(switch_keeps_depth))
+        self->depth = depth;
+}
+
 static void process_start(void) {
     pthread_key_create(&key, end_thread);
 }
@@ -201,4 +210,6 @@ const arpool_plugin arpool_plugin_entry = {
     .drain_all = drain_all,
     .is_open = is_open,
     .walk = walk,
+    .switch_stack = switch_stack,
+    .stack_size = sizeof(stack),
 };

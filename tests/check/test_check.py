@@ -29,6 +29,7 @@ FAULTS = {
     "shared_by_threads": ("threads", "another thread's entry", None),
     "thread_end_forgets_others": ("thread-hooks", "not been released", None),
     "batch_skips_first": ("batches", "not been released", None),
+    "switch_keeps_depth": ("stacks", "two stacks", None),
     "takes_any_setting": ("settings", "misspelt", None),
     "hides_its_bytes": ("bytes-held", "0 bytes", None),
     "drain_all_leaves_one": ("drain-all", "not been released", None),

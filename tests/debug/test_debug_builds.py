@@ -9,3 +9,10 @@ class DebugBuildsTest(ProgramTest):
             with self.subTest(level=level):
                 program = self.build("gcc", SOURCE / "tests/debug/callbacks.c", "arpool", level)
                 self.assertEqual(self.run_program(program).stdout, "1 0\n")
+
+    def test_gdb_can_dump_an_optimised_program(self):
+        program = self.build("gcc", SOURCE / "tests/debug/subject.c", "arpool", "-O2")
+        done = self.command("gdb", "-nx", "-batch", "-ex", "set breakpoint pending on",
+                            "-ex", "break arpool_print_pool", "-ex", "run dump", "-ex", "delete",
+                            "-ex", "call (void)arpool_dump()", program)
+        self.assertRegex(done.stderr, r"(?s)flat pools of .* 6 releases pending.*cleanup free")

@@ -83,6 +83,7 @@ class DebugModesTest(ProgramTest):
     def test_sites_say_who_filled_the_pool(self, run):
         dump = run("dump", "sites").stdout
         self.assertRegex(dump, rf"widget  count 2  from lend_again{PLACE}")
+        self.assertEqual(len(re.findall(rf"boundary.*, pushed by dump{PLACE}\n", dump)), 2)
         self.assertRegex(dump, rf"cleanup free  from dump{PLACE}")
         self.assertRegex(dump, rf"by call site:\n +3  fill{PLACE}\n( +1  \w+{PLACE}\n){{3}}0 alive")
 

@@ -84,9 +84,63 @@ static void a_weak_reference_outlives_its_block(void **state) {
     assert_int_equal(tracked_alive, 0);
 }
 
+static void a_copy_keeps_any_alignment_that_its_captures_could_need(void **state) {
+    _Alignas(4096) static char room[8192];
+    for (size_t round = 0; round < 64; round++) {
+        size_t alignment = (size_t)32 << round % 8;
+        arpool_block_descriptor descriptor = {.size = alignment + 4};
+        arpool_block *original = (arpool_block *)room;
+        *original = (arpool_block){_NSConcreteStackBlock, .descriptor = &descriptor};
+        void *copy = _Block_copy(original), *gap = malloc(16 * round + 1);
+        assert_int_equal((uintptr_t)copy % alignment, 0);
+        assert_int_equal(Block_size(copy), descriptor.size);
+        void *pool = objc_autoreleasePoolPush();
+        if (round % 3)
+            _Block_release(copy);
+        else
+            objc_autorelease(copy);
+        objc_autoreleasePoolPop(pool);
+        free(gap);
+    }
+}
+
+static void the_flags_say_where_a_block_lives(void **state) {
+    static const arpool_block_descriptor descriptor = {.size = sizeof(arpool_block)};
+    void *const isas[] = {_NSConcreteStackBlock, _NSConcreteMallocBlock, _NSConcreteGlobalBlock,
+                          NULL};
+    for (size_t i = 0; i < 4; i++) {
+        arpool_block by_hand = {isas[i], .descriptor = &descriptor};
+        _Block_release(&by_hand);
+        if (isas[i])
+            assert_null(arpool_counted(&by_hand));
+        void *copy = _Block_copy(&by_hand);
+        assert_ptr_not_equal(copy, &by_hand);
+        objc_release(copy);
+        by_hand.flags = ARPOOL_BLOCK_GLOBAL;
+        assert_ptr_equal(_Block_copy(&by_hand), &by_hand);
+    }
+}
+
+static void a_chain_of_blocks_does_not_recurse(void **state) {
+    arpool_block_descriptor descriptor;
+    literal *head = new_block(&descriptor, 0);
+    for (int i = 0; i < 500000; i++) {
+        literal next = {{_NSConcreteStackBlock, ARPOOL_BLOCK_HAS_HELPERS, 0, 0, &descriptor},
+                        .object = head};
+        literal *copy = _Block_copy(&next);
+        _Block_release(head);
+        head = copy;
+    }
+    _Block_release(head);
+    assert_int_equal(tracked_alive, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_is_copied_whole),
+        cmocka_unit_test(a_copy_keeps_any_alignment_that_its_captures_could_need),
+        cmocka_unit_test(the_flags_say_where_a_block_lives),
+        cmocka_unit_test(a_chain_of_blocks_does_not_recurse),
         cmocka_unit_test(threads_share_a_block),
         cmocka_unit_test(a_weak_reference_outlives_its_block),
     };

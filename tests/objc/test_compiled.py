@@ -1,7 +1,7 @@
 """Programs built by real clang, with no runtime but ours."""
 import pathlib
 
-from programs import ABORTED, CC, OBJECTIVE_C, POOLS, ProgramTest
+from programs import ABORTED, CC, OBJECTIVE_C, POOLS, ProgramTest, pkg_config
 
 PROGRAMS = pathlib.Path(__file__).parent / "programs"
 
@@ -49,6 +49,26 @@ class CompiledTest(ProgramTest):
             self.assertEqual(ours, self.command("./theirs").stdout)
             self.assertTrue(ours.startswith(BLOCKS_OUTPUT), ours)
             self.assertEqual(ours.count("destroy "), ours.count("\ncopy ") + 2)
+
+    def test_objective_cxx(self):
+        for level in "-O0", "-O2":
+            program = self.build("clang++", PROGRAMS / "objcxx.mm", "arpool-objc", level,
+                                 *OBJECTIVE_C, "-fobjc-arc")
+            self.assertEqual(self.run_program(program).stdout, "ok\n")
+
+    def test_captures_that_poison_themselves(self):
+        # gcc's runtime serves for the interceptors, and needs no further package.
+        part = self.compile("clang++", PROGRAMS / "annotated.cpp", "arpool-objc", "-fblocks")
+        program = self.link("g++", [part, "-fsanitize=address"], "arpool-objc")
+        self.assertEqual(self.run_program(program).stdout, "ok\n")
+
+    def test_another_blocks_runtime_is_refused_if_it_comes_first(self):
+        part = self.compile("clang", PROGRAMS / "captures.c", "arpool-objc", "-fblocks")
+        program = self.link("clang", [part, "-lBlocksRuntime"], "arpool-objc")
+        self.assertRegex(self.run_program(program, status=ABORTED).stderr,
+                         "^arpool: .*libBlocksRuntime")
+        self.command("clang", part, *pkg_config("--libs", "arpool-objc"), "-lBlocksRuntime")
+        self.assertEqual(self.run_program("./a.out").stdout, "ok\n")
 
     def mixed_program(self, c_module, objc_module):
         parts = [self.compile(CC, PROGRAMS / "mixed.c", c_module),

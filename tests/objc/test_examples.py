@@ -37,5 +37,15 @@ class ExamplesTest(ProgramTest):
     def test_objective_c(self):
         self.follow("objc.md", "notes.m")
 
+    def test_fibers(self):
+        self.follow("adopting.md", "fibers.c")
+
+    def test_foreign_objects(self):
+        self.follow("adopting.md", "values.c")
+        self.follow("adopting.md", "gobject.c")
+
+    def test_cxx(self):
+        self.follow("adopting.md", "shapes.cpp")
+
     def test_hunt_for_an_over_release(self):
         self.follow("debugging.md", "over_release.c", status=134)

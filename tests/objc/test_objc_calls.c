@@ -74,6 +74,21 @@ static void a_callee_cannot_claim_what_its_caller_borrowed(void **state) {
     assert_int_equal(tracked_alive, 0);
 }
 
+/* Returned deep in the stack and claimed higher up, by a call that it was not returned to. */
+static __attribute__((noinline)) void borrow_deep_down(void *volatile *borrowed) {
+    volatile char room[256] = {0};
+    *borrowed = objc_autoreleaseReturnValue(tracked_new(NULL));
+    room[1] = room[0];
+}
+
+static void nor_can_code_higher_up(void **state) {
+    void *pool = objc_autoreleasePoolPush(), *volatile borrowed;
+    borrow_deep_down(&borrowed);
+    objc_release(objc_retainAutoreleasedReturnValue(borrowed));
+    assert_int_equal(tracked_alive, 1);
+    objc_autoreleasePoolPop(pool);
+}
+
 static void *strong, *weak;
 
 static void look_while_dying(tracked *self) {
@@ -103,6 +118,7 @@ int main(void) {
         cmocka_unit_test(a_claim_leaves_another_object),
         cmocka_unit_test(an_unclaimed_value_goes_with_its_own_pool),
         cmocka_unit_test(a_callee_cannot_claim_what_its_caller_borrowed),
+        cmocka_unit_test(nor_can_code_higher_up),
         cmocka_unit_test(variables_forget_a_dying_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

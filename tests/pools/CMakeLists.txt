@@ -29,6 +29,10 @@ endforeach()
 add_c_test(objects SOURCES object.c support/fixtures.c support/interpose.c
            LIBRARIES isolated arpool::arpool)
 
+add_c_test(mixed_pools SOURCES mixed.c support/fixtures.c LIBRARIES isolated arpool::flat)
+add_c_test(cxx SOURCES cxx.cpp support/fixtures.c LIBRARIES isolated arpool::arpool)
+set_target_properties(cxx PROPERTIES CXX_STANDARD 14 CXX_EXTENSIONS OFF)
+
 if(NOT ARPOOL_SANITIZE)
   foreach(pool protected guarded)
     add_test(NAME behaviour_${pool}_16k_pages COMMAND behaviour_${pool})

@@ -24,9 +24,9 @@ TEST(a_page_has_505_slots_and_links_to_its_child) {
     ARPOOL_SCOPE;
     autorelease_items(SLOTS - 1);
     assert_int_equal(pages_held(), 1);
-    arpool_page *cold = ARPOOL_PAGED.hot, *hot = (void *)((char *)arpool_push() - HEADER);
+    arpool_page *cold = ARPOOL_POOL_THREAD.hot, *hot = (void *)((char *)arpool_push() - HEADER);
     assert_int_equal((uintptr_t)hot % PAGE, 0);
-    assert_ptr_equal(ARPOOL_PAGED.hot, hot);
+    assert_ptr_equal(ARPOOL_POOL_THREAD.hot, hot);
     assert_ptr_equal(hot->parent, cold);
     assert_ptr_equal(cold->child, hot);
     assert_int_equal(hot->depth, 1);
@@ -61,7 +61,7 @@ TEST(a_page_keeps_one_child_from_half_full) {
 static arpool_token pool_with_damaged_magic(void) {
     arpool_push();
     arpool_token pool = arpool_push();
-    ARPOOL_PAGED.hot->magic[0] ^= 1;
+    ARPOOL_POOL_THREAD.hot->magic[0] ^= 1;
     return pool;
 }
 

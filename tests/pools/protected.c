@@ -25,7 +25,7 @@ static void assert_write_faults(void *address) {
 
 static void write_to_every_page(void *unused) {
     (void)unused;
-    arpool_page *page = ARPOOL_PAGED.hot;
+    arpool_page *page = ARPOOL_POOL_THREAD.hot;
     while (page->child)
         page = page->child;
     for (; page; page = page->parent) {
@@ -57,8 +57,8 @@ TEST(each_write_costs_two_system_calls) {
 static arpool_page *unprotected_page(void) {
     arpool_push();
     autorelease_items(1);
-    mprotect(ARPOOL_PAGED.hot, getpagesize(), PROT_READ | PROT_WRITE);
-    return ARPOOL_PAGED.hot;
+    mprotect(ARPOOL_POOL_THREAD.hot, getpagesize(), PROT_READ | PROT_WRITE);
+    return ARPOOL_POOL_THREAD.hot;
 }
 
 FATAL_TEST(each_write_checks_the_whole_magic, "magic") {
@@ -76,6 +76,6 @@ TEST(a_page_is_a_whole_number_of_system_pages) {
     assert_null(arpool_configure("page-size", 4L * getpagesize()));
     ARPOOL_SCOPE;
     autorelease_items(1);
-    assert_int_equal((uintptr_t)ARPOOL_PAGED.hot % (4 * getpagesize()), 0);
-    assert_write_faults((char *)ARPOOL_PAGED.hot + 4 * getpagesize() - 1);
+    assert_int_equal((uintptr_t)ARPOOL_POOL_THREAD.hot % (4 * getpagesize()), 0);
+    assert_write_faults((char *)ARPOOL_POOL_THREAD.hot + 4 * getpagesize() - 1);
 }

@@ -30,7 +30,7 @@ static void mappings_stay_few_and_go_back(void **state) {
     int before = mappings();
     arpool_token pool = arpool_push();
     void *object = filled_with_one_object(20000000);
-    assert_in_range(mappings() - before, 10, 200);
+    assert_true(mappings() >= before + 10 && mappings() <= before + 200);
     arpool_pop(pool);
     assert_true(mappings() - before < 10);
     assert_int_equal(arpool_retain_count(object), 1);

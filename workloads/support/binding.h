@@ -48,6 +48,9 @@ ARPOOL_INLINE void bench_pop(const workload_task *task, void *token) {
 }
 
 ARPOOL_INLINE void *bench_autorelease(const workload_task *task, void *object) {
+#ifdef ARPOOL_POOL_THREAD
+    ARPOOL_TLS_PREPARE(ARPOOL_POOL_THREAD); /* as arpool_autorelease does */
+#endif
     return arpool_front_autorelease(bench_pool(task), BENCH_FUNCTION(task, add, autorelease),
                                     object, ARPOOL_HERE);
 }

@@ -16,7 +16,8 @@
 #define ARPOOL_IMPL flat
 #endif
 
-/* Defines the arpool_impl_ fast paths, and ARPOOL_POOL: the same pool as a table of functions. */
+/* Defines the arpool_impl_ fast paths, their state ARPOOL_POOL_THREAD, and ARPOOL_POOL: the same
+ * pool as a table of functions. */
 /* clang-format off */
 #include ARPOOL_TEXT(pools/ARPOOL_IMPL.h)
 /* clang-format on */
@@ -32,6 +33,7 @@ ARPOOL_INLINE void arpool_pop_inline(arpool_token token) {
 }
 
 ARPOOL_INLINE void *arpool_autorelease_at(void *object, arpool_site site) {
+    ARPOOL_TLS_PREPARE(ARPOOL_POOL_THREAD);
     return arpool_front_autorelease(ARPOOL_POOL, arpool_impl_add, object, site);
 }
 

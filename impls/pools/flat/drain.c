@@ -50,26 +50,28 @@ static __attribute__((noinline)) bool sweep_chunk_beneath(void) {
 }
 
 /* User code may have left pools open, which are drained next, or ended `pool`, which it must not.
- * Returns the cursor. */
-ARPOOL_INLINE uintptr_t *after_user_code(uintptr_t *pool) {
-    if (ARPOOL_UNLIKELY(ARPOOL_FLAT->top != *pool)) {
+ */
+ARPOOL_INLINE arpool_flat_local *after_user_code(arpool_flat_local *self, uintptr_t *pool) {
+    self = ARPOOL_TLS_AGAIN(arpool_flat_thread, self);
+    if (ARPOOL_UNLIKELY(self->top != *pool)) {
         arpool_flat_require_open(*pool);
-        *pool = ARPOOL_FLAT->top;
+        *pool = self->top;
     }
-    return ARPOOL_FLAT->cursor;
+    return self;
 }
 
 /* Releases down to the next boundary and returns its slot, or null at the bottom of the stack.
  * User code may use the pool, so the cursor is published before it runs and read again after. */
-ARPOOL_INLINE uintptr_t *drain_to_boundary(uintptr_t *pool) {
-    for (uintptr_t *cursor = ARPOOL_FLAT->cursor;; cursor = after_user_code(pool)) {
-        uintptr_t slot;
+ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_local *self, uintptr_t *pool) {
+    for (;; self = after_user_code(self, pool)) {
+        uintptr_t *cursor = self->cursor, slot;
         while (ARPOOL_LIKELY(!((slot = cursor[-1]) & 1))) {
             if (!drop_newest(&cursor, (arpool_object *)slot))
                 continue;
-            ARPOOL_FLAT->cursor = cursor;
+            self->cursor = cursor;
             arpool_destroy_inline((arpool_object *)slot);
-            cursor = after_user_code(pool);
+            self = after_user_code(self, pool);
+            cursor = self->cursor;
         }
         uintptr_t kind = slot & ARPOOL_FLAT_KIND;
         if (ARPOOL_LIKELY(kind == ARPOOL_FLAT_BOUNDARY))
@@ -77,16 +79,16 @@ ARPOOL_INLINE uintptr_t *drain_to_boundary(uintptr_t *pool) {
         if (ARPOOL_LIKELY(kind == ARPOOL_FLAT_CLEANUP)) {
             if (ARPOOL_UNLIKELY(slot == ARPOOL_FLAT_CLEANUP))
                 bad_cleanup((void *)cursor[-2]);
-            ARPOOL_FLAT->cursor = cursor - 2;
+            self->cursor = cursor - 2;
             ((void (*)(void *))(slot >> 3))((void *)cursor[-2]);
         } else if (slot != ARPOOL_FLAT_SENTINEL) {
-            ARPOOL_FLAT->cursor = cursor - 1;
+            self->cursor = cursor - 1;
             if (kind == ARPOOL_FLAT_FOREIGN)
-                ARPOOL_FLAT->release((void *)(slot - kind));
+                self->release((void *)(slot - kind));
             else
                 arpool_release((void *)(slot - kind));
         } else if (!sweep_chunk_beneath()) {
-            ARPOOL_FLAT->cursor = cursor;
+            self->cursor = cursor;
             return NULL;
         }
     }
@@ -94,12 +96,13 @@ ARPOOL_INLINE uintptr_t *drain_to_boundary(uintptr_t *pool) {
 
 /* The token is known to be live. NO_POOL drains the entries beneath all pools too. */
 void arpool_flat_drain(void *token) {
-    for (;;) {
-        uintptr_t pool = ARPOOL_FLAT->top, *boundary = drain_to_boundary(&pool);
+    for (arpool_flat_local *self = ARPOOL_FLAT;;) {
+        uintptr_t pool = self->top, *boundary = drain_to_boundary(self, &pool);
+        self = ARPOOL_TLS_AGAIN(arpool_flat_thread, self);
         if (ARPOOL_UNLIKELY(!boundary))
             return;
-        ARPOOL_FLAT->top = *boundary;
-        ARPOOL_FLAT->cursor = boundary;
+        self->top = *boundary;
+        self->cursor = boundary;
         if (ARPOOL_LIKELY(pool == (uintptr_t)token))
             return;
     }

@@ -11,7 +11,7 @@ void *arpool_flat_push_slow(arpool_site site) {
         chunk_step_up();
     uintptr_t *cursor = chunks_make_room(1),
               pool = (uintptr_t)arpool_flat_open(ARPOOL_FLAT, cursor);
-    sites_note_push(ARPOOL_POOL, site);
+    sites_note_push(ARPOOL_POOL, site.function ? site : ARPOOL_CALLER);
     return (void *)as_issued(pool);
 }
 

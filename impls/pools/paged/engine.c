@@ -61,7 +61,7 @@ void *arpool_paged_push_slow(arpool_paged *self, arpool_site site) {
         thread_use_pool(self->policy->pool);
         self->placeholder = true;
     }
-    sites_note_push(self->policy->pool, site);
+    sites_note_push(self->policy->pool, site.function ? site : ARPOOL_CALLER);
     return boundary;
 }
 
@@ -105,8 +105,9 @@ arpool_paged_place arpool_paged_find(arpool_paged *self, void *token) {
     return place;
 }
 
-void arpool_paged_destroy(arpool_paged *self, arpool_paged_place stop, arpool_object *object) {
-    self->policy->destroy_and_drain(stop, object);
+void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop, uint64_t position,
+                          arpool_object *object) {
+    self->policy->destroy_and_drain(stop, position, object);
 }
 
 /* A page that is at least half full keeps one empty child, so that a cycle of small pools across

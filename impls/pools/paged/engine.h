@@ -19,7 +19,7 @@ typedef struct arpool_page_policy {
     uintptr_t *(*put)(arpool_page *page, uintptr_t word);
     uintptr_t (*read)(const uintptr_t *slot);
     size_t (*releases_in)(const uintptr_t *slot);
-    void (*destroy_and_drain)(arpool_paged_place stop, arpool_object *dead);
+    void (*destroy_and_drain)(uintptr_t *stop, uint64_t position, arpool_object *dead);
     uintptr_t token_mask;
     size_t page_size; /* the setting; 0 means the system's */
     bool in_use;      /* set once, by the first page of any thread */

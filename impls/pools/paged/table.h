@@ -6,32 +6,32 @@
 
 /* Not a pop, because entries made with no pool open have no boundary. */
 static void drain_all(void) {
-    ARPOOL_TLS(ARPOOL_PAGED)->lowest_pop = 0;
+    ARPOOL_TLS(ARPOOL_POOL_THREAD)->lowest_pop = 0;
     arpool_page *cold;
     arpool_object *dead;
-    while ((cold = ARPOOL_TLS(ARPOOL_PAGED)->cold) &&
-           (dead = arpool_paged_sweep(arpool_page_slots(cold))))
+    while ((cold = ARPOOL_TLS(ARPOOL_POOL_THREAD)->cold) &&
+           (dead = arpool_paged_sweep(ARPOOL_TLS(ARPOOL_POOL_THREAD), arpool_page_slots(cold))))
         arpool_destroy(dead);
     paged_free_all(ARPOOL_PAGED_ADDRESS);
 }
 
 static void switch_stack(void *save, const void *load) {
-    page_policy *policy = ARPOOL_PAGED.policy; /* which a new stack lacks */
-    copy_words(save, &ARPOOL_PAGED, sizeof ARPOOL_PAGED);
-    copy_words(&ARPOOL_PAGED, load, sizeof ARPOOL_PAGED);
-    ARPOOL_PAGED.policy = policy;
+    page_policy *policy = ARPOOL_POOL_THREAD.policy; /* which a new stack lacks */
+    copy_words(save, &ARPOOL_POOL_THREAD, sizeof ARPOOL_POOL_THREAD);
+    copy_words(&ARPOOL_POOL_THREAD, load, sizeof ARPOOL_POOL_THREAD);
+    ARPOOL_POOL_THREAD.policy = policy;
 }
 
 static bool is_open(void) {
-    return paged_is_open(&ARPOOL_PAGED);
+    return paged_is_open(&ARPOOL_POOL_THREAD);
 }
 
 static void walk(arpool_walker *walker) {
-    paged_walk(&ARPOOL_PAGED, walker);
+    paged_walk(&ARPOOL_POOL_THREAD, walker);
 }
 
 static size_t bytes_held(void) {
-    return paged_bytes_held(&ARPOOL_PAGED);
+    return paged_bytes_held(&ARPOOL_POOL_THREAD);
 }
 
 static size_t releases_in(const uintptr_t *slot) {
@@ -39,15 +39,17 @@ static size_t releases_in(const uintptr_t *slot) {
 }
 
 /* A dealloc may add entries or pages, so each sweep starts again from the hot page. */
-static void destroy_and_drain(arpool_paged_place stop, arpool_object *dead) {
-    uint64_t boundary = arpool_paged_position(stop), outer = ARPOOL_TLS(ARPOOL_PAGED)->lowest_pop;
-    ARPOOL_TLS(ARPOOL_PAGED)->lowest_pop = boundary + 1;
+static void destroy_and_drain(uintptr_t *stop, uint64_t position, arpool_object *dead) {
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_POOL_THREAD);
+    uint64_t outer = self->lowest_pop;
+    self->lowest_pop = position + 1;
     do {
         arpool_destroy_inline(dead);
-        if (ARPOOL_UNLIKELY(ARPOOL_TLS(ARPOOL_PAGED)->lowest_pop <= boundary))
+        self = ARPOOL_TLS_AGAIN(ARPOOL_POOL_THREAD, self);
+        if (ARPOOL_UNLIKELY(self->lowest_pop <= position))
             bad_pop_in_dealloc();
-    } while ((dead = arpool_paged_sweep(stop.slot)));
-    ARPOOL_TLS(ARPOOL_PAGED)->lowest_pop = outer;
+    } while ((dead = arpool_paged_sweep(self, stop)));
+    self->lowest_pop = outer;
 }
 
 #define PAGED_PROMISES (ARPOOL_PROMISE_THREAD_EXIT | ARPOOL_PROMISE_BAD_TOKENS)

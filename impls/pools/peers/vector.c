@@ -1,7 +1,11 @@
 /* vector: a growing array. A token is the array's length at the push, so a pool takes no slot. */
 #include <arpool/plugin.h>
 
-static _Thread_local struct { void **first, **top, **end; } stack;
+typedef struct {
+    void **first, **top, **end;
+} array;
+
+static _Thread_local array stack;
 
 static __attribute__((noinline)) void grow_and_add(void *object) {
     size_t length = stack.top - stack.first, capacity = length ? 2 * length : 512;
@@ -60,6 +64,18 @@ static void thread_end(void) {
     stack.first = stack.top = stack.end = NULL;
 }
 
+static void drain_all(void) {
+    pop(0);
+    thread_end();
+}
+
+/* A field at a time: a wider load would have to wait for the last store to reach the cache. */
+static void switch_stack(void *save, const void *load) {
+    const volatile array *old = &stack, *next = load;
+    *(array *)save = (array){old->first, old->top, old->end};
+    stack = (array){next->first, next->top, next->end};
+}
+
 static size_t bytes_held(void) {
     return (stack.end - stack.first) * sizeof(void *);
 }
@@ -74,4 +90,7 @@ const arpool_plugin arpool_plugin_entry = {
     .pop = pop,
     .thread_end = thread_end,
     .bytes_held = bytes_held,
+    .drain_all = drain_all,
+    .switch_stack = switch_stack,
+    .stack_size = sizeof(array),
 };

@@ -6,7 +6,7 @@
 #include <arpool/objc.h>
 
 void *objc_autoreleasePoolPush(void) {
-    return arpool_push_at(ARPOOL_CALLER);
+    return arpool_push_at(ARPOOL_NO_SITE);
 }
 
 void objc_autoreleasePoolPop(void *token) {

@@ -67,7 +67,7 @@ void *_Block_copy(const void *value) {
 void _Block_release(const void *value) {
     const arpool_block *block = value;
     if (block && arpool_block_is_on_heap(block))
-        storage_release(block, &arpool_block_class, block->descriptor->size);
+        storage_release(block, &arpool_block_class, block->flags & ARPOOL_BLOCK_HAS_HELPERS);
 }
 
 unsigned long Block_size(void *block) {
@@ -95,7 +95,7 @@ static cell *share_cell(cell *original) {
 static void release_cell(const cell *original) {
     const cell *shared = original->forwarding;
     if (shared->flags & ARPOOL_BLOCK_ON_HEAP)
-        storage_release(shared, &cell_class, shared->size);
+        storage_release(shared, &cell_class, shared->flags & ARPOOL_BLOCK_HAS_HELPERS);
 }
 
 /* Any other kind comes from a cell's helper: without ARC, a __block variable owns nothing. */

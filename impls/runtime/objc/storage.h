@@ -1,5 +1,5 @@
-/* Heap storage for blocks and their cells: a pointer to the start of the memory, an object header,
- * then a body of any size and alignment.
+/* Heap storage for blocks and their cells: an arpool_allocation, an object header, then a body
+ * of any size and alignment.
  *
  * Most heap blocks have one owner and a short life. The memory of such a one waits in a small
  * per-thread cache for the next copy.
@@ -15,25 +15,12 @@
 #define PROCESS_HAS_ONE_THREAD false
 #endif
 
-enum { STORAGE_STEP = 16, STORAGE_BINS = 16 };
-
 /* Sizes vary, so the class has only the header's. */
 #define STORAGE_CLASS(its_name, dispose)                                                           \
     { its_name, sizeof(arpool_object), dispose, ARPOOL_PLACED_BY_HAND }
 
-arpool_object *storage_allocate(size_t body_size, size_t alignment);
+void *storage_allocate(size_t size);
 void storage_copy_large(void *to, const void *from, size_t size);
-
-ARPOOL_INLINE size_t storage_steps(size_t body_size) {
-    return (body_size + STORAGE_STEP - 1) / STORAGE_STEP;
-}
-
-/* Null if this thread keeps none of that size. */
-ARPOOL_INLINE arpool_cache_bin *storage_bin_for(size_t body_size) {
-    arpool_cache_bin *bins = ARPOOL_THREAD->block_cache;
-    size_t steps = storage_steps(body_size);
-    return ARPOOL_LIKELY(bins && steps < STORAGE_BINS) ? &bins[steps] : NULL;
-}
 
 ARPOOL_INLINE void *storage_body(void *header) {
     return (arpool_object *)header + 1;
@@ -43,26 +30,30 @@ ARPOOL_INLINE arpool_object *storage_header(const void *body) {
     return (arpool_object *)body - 1;
 }
 
-ARPOOL_INLINE void storage_free(arpool_object *header) {
-    free(((void **)header)[-1]);
+ARPOOL_INLINE arpool_allocation *storage_allocation(arpool_object *header) {
+    return (arpool_allocation *)header - 1;
 }
 
 /* The ABI does not record an alignment. But the original has it, and a capture that needs it lies
  * at least that far into the body. */
 ARPOOL_INLINE size_t storage_alignment(const void *original, size_t body_size) {
-    size_t bound = (uintptr_t)original | (size_t)1 << (63 - __builtin_clzl((body_size - 1) | 1));
-    return bound & -bound;
+    size_t bound = (uintptr_t)original | (size_t)1 << (63 - __builtin_clzl(body_size - 1));
+    bound &= -bound;
+    return bound > ARPOOL_MALLOC_ALIGNMENT ? bound : ARPOOL_MALLOC_ALIGNMENT;
 }
 
 /* Returns room for a copy of the original, uninitialised. */
 ARPOOL_INLINE void *storage_new(const arpool_class *cls, uint64_t count, const void *original,
                                 size_t body_size) {
     size_t alignment = storage_alignment(original, body_size);
-    arpool_cache_bin *bin = storage_bin_for(body_size);
+    size_t most_in_front = sizeof(arpool_object) + alignment;
+    size_t size =
+        most_in_front + (body_size + ARPOOL_BLOCK_STEP - 1) / ARPOOL_BLOCK_STEP * ARPOOL_BLOCK_STEP;
+    arpool_cache_bin *bin = arpool_block_bin_for(size);
+    char *memory = ARPOOL_LIKELY(bin && bin->first) ? arpool_bin_take(bin) : storage_allocate(size);
     arpool_object *header =
-        ARPOOL_LIKELY(bin && bin->first && !((uintptr_t)storage_body(bin->first) & (alignment - 1)))
-            ? arpool_bin_take(bin)
-            : storage_allocate(body_size, alignment);
+        storage_header((void *)((uintptr_t)(memory + most_in_front) & -alignment));
+    *storage_allocation(header) = (arpool_allocation){memory, size};
     *header = (arpool_object){(uintptr_t)cls | ARPOOL_ISA_PREFIX, ARPOOL_REFS_ATOMIC | count};
     return storage_body(header);
 }
@@ -96,7 +87,7 @@ ARPOOL_INLINE void storage_retain(const void *body) {
         arpool_count_raise(header, 1);
 }
 
-ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, size_t body_size) {
+ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, bool has_helpers) {
     arpool_object *header = storage_header(body);
     if (PROCESS_HAS_ONE_THREAD && (header->refs & ARPOOL_REFS_COUNT) > 1) {
         header->refs--;
@@ -104,19 +95,15 @@ ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, si
     }
     if (!arpool_count_drop(header))
         return;
-    if (ARPOOL_UNLIKELY(ARPOOL_THREAD->fast_levels <= 0 ||
-                        (header->isa & ARPOOL_ISA_SIDE_RECORD))) {
+    int levels = ARPOOL_THREAD->fast_levels;
+    if (ARPOOL_UNLIKELY(levels <= 0 || (header->isa & ARPOOL_ISA_SIDE_RECORD))) {
         arpool_destroy_slow(header);
         return;
     }
     arpool_mark_dying(header);
-    if (ARPOOL_UNLIKELY(!arpool_run_dealloc(header, cls->dealloc))) {
-        arpool_free_later(header, ((void **)header)[-1]);
-        return;
-    }
-    arpool_cache_bin *bin = storage_bin_for(body_size);
-    if (ARPOOL_LIKELY(bin && bin->room))
-        arpool_bin_keep(bin, header);
+    const arpool_allocation *place = storage_allocation(header);
+    if (has_helpers && ARPOOL_UNLIKELY(!arpool_run_dealloc(header, cls->dealloc, levels)))
+        arpool_free_later(header, place->memory);
     else
-        storage_free(header);
+        arpool_bin_keep_or_free(arpool_block_bin_for(place->size), place->memory);
 }

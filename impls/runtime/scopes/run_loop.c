@@ -35,12 +35,18 @@ typedef struct {
     bool stopped;
 } observer;
 
+/* uv_backend_timeout is also 0 while new watchers wait to be registered. */
+static bool may_sleep(const uv_loop_t *loop) {
+    const ring_link *new_watchers = (const ring_link *)&loop->watcher_queue;
+    return uv_backend_timeout(loop) != 0 || new_watchers->next != new_watchers;
+}
+
 static void before_sleep(uv_prepare_t *handle) {
     observer *self = handle->data;
     const arpool_plugin *pool = self->current.pool;
     uv_unref((uv_handle_t *)handle);
     turn_end(self->current);
-    if (ARPOOL_THREAD->owner && uv_backend_timeout(handle->loop) != 0)
+    if (ARPOOL_THREAD->owner && may_sleep(handle->loop))
         prepare_to_sleep(pool);
     self->current = turn_begin(pool);
     uv_update_time(handle->loop); /* or the sleep would be longer by all that the drain took */

@@ -2,6 +2,7 @@
 #include "tests/pools/support/fixtures.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -77,13 +78,41 @@ TEST(storage_is_given_back_after_a_spike) {
     add_entries(spike);
     assert_true(arpool_bytes_held() >= spike * sizeof(void *));
     arpool_pop(pool);
-    assert_in_range(arpool_bytes_held(), small, small + 16 * 1024);
+    assert_true(arpool_bytes_held() - small <= 16 * 1024);
+}
+
+static size_t resident_bytes(void) {
+    size_t size = 0, pages = 0;
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    assert_int_equal(fscanf(sizes, "%zu %zu", &size, &pages), 2);
+    fclose(sizes);
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+/* Something made during the spike outlives it, so malloc cannot just shrink the heap. */
+TEST(a_spike_occupies_what_it_reports_and_goes_back_to_the_system) {
+    enum { MEGABYTE = 1 << 20 };
+    skip_if_sanitized();
+    if (ARPOOL_POOL->typical_ns)
+        isolated_skip();
+    ARPOOL_SCOPE;
+    keep_items();
+    size_t before = resident_bytes();
+    arpool_token pool = arpool_push();
+    for (int part = 0; part < 16; part++) {
+        add_entries(MEGABYTE / 2);
+        assert_true(resident_bytes() - before < 1.15 * arpool_bytes_held() + MEGABYTE);
+    }
+    void *volatile survivor = malloc(20000);
+    arpool_pop(pool);
+    assert_true(resident_bytes() < before + 11 * MEGABYTE);
+    free(survivor);
 }
 
 static void use_no_pool(void) {
     arpool_release(item_new(0, NULL));
     assert_int_equal(arpool_bytes_held(), 0);
-    assert_in_range(calls.allocations, 0, 1);
+    assert_true(calls.allocations <= 1);
 }
 
 TEST(a_thread_that_uses_no_pool_has_no_storage) {
@@ -98,9 +127,11 @@ static void limit_address_space(size_t more_bytes) {
     fclose(sizes);
     rlim_t limit = pages * sysconf(_SC_PAGESIZE) + more_bytes;
     assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
+    if (mmap(NULL, 2 * more_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED)
+        isolated_skip(); /* an emulator may ignore the limit */
 }
 
-enum { CROWD = 100 };
+enum { CROWD = 100, FAR_PAST_THE_LIMIT = 10000000 };
 
 static pthread_barrier_t all_full;
 
@@ -139,10 +170,10 @@ TEST(many_threads_fit_a_small_address_space) {
 FATAL_TEST(running_out_of_storage_stops_the_program, "out of memory") {
     keep_items();
     limit_address_space(64 << 10);
-    add_entries(SIZE_MAX);
+    add_entries(FAR_PAST_THE_LIMIT);
 }
 
 FATAL_TEST(running_out_of_objects_stops_the_program, "out of memory") {
     limit_address_space(64 << 10);
-    autorelease_items(SIZE_MAX);
+    autorelease_items(FAR_PAST_THE_LIMIT);
 }

@@ -3,7 +3,7 @@
 
 #include "tests/pools/support/isolated.h"
 
-#include <arpool/arpool.h>
+#include <arpool/foreign.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -37,7 +37,8 @@ int posix_memalign(void **memory, size_t alignment, size_t size) {
 
 void *mmap(void *start, size_t size, int protection, int flags, int file, off_t offset) {
     calls.allocations++;
-    size_t page = getpagesize(), slack = page - sysconf(_SC_PAGESIZE);
+    size_t real = sysconf(_SC_PAGESIZE), page = file < 0 ? (size_t)getpagesize() : real,
+           slack = page - real;
     long mapped = syscall(SYS_mmap, start, size + slack, protection, flags, file, offset);
     return mapped == -1 ? MAP_FAILED : (void *)((mapped + slack) & -page);
 }

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_TESTS = 128, SKIPPED = 77, LIMIT_SECONDS = 100 };
+enum { MAX_TESTS = 256, SKIPPED = 77, LIMIT_SECONDS = 100 };
 
 typedef struct {
     void (*body)(void);
@@ -43,6 +43,9 @@ static void run_isolated(void **state) {
     char text[8192] = "";
     assert_true(pread(output, text, sizeof text - 1, 0) >= 0);
     close(output);
+    char *from_emulator = strstr(text, "qemu: uncaught target signal");
+    if (from_emulator)
+        *from_emulator = '\0';
 
     if (WIFEXITED(status) && WEXITSTATUS(status) == SKIPPED)
         skip();
@@ -58,7 +61,7 @@ static void run_isolated(void **state) {
 }
 
 void isolated_register(const char *name, void (*body)(void), const char *message) {
-    assert_in_range(test_count, 0, MAX_TESTS - 1);
+    assert_true(test_count < MAX_TESTS);
     bodies[test_count] = (isolated_test){body, message};
     tests[test_count] = (struct CMUnitTest){name, run_isolated, NULL, NULL, &bodies[test_count]};
     test_count++;

@@ -21,11 +21,23 @@ ARPOOL_INLINE void *arpool_bin_take(arpool_cache_bin *bin) {
     return memory;
 }
 
-/* The bin must have room. */
-ARPOOL_INLINE void arpool_bin_keep(arpool_cache_bin *bin, void *memory) {
+/* The bin may be null. */
+ARPOOL_INLINE void arpool_bin_keep_or_free(arpool_cache_bin *bin, void *memory) {
+    if (!bin || !bin->room) {
+        free(memory);
+        return;
+    }
     bin->room--;
     *(arpool_bin_link *)memory = (uintptr_t)bin->first;
     bin->first = memory;
+}
+
+/* Frees what the bins hold, and the array of them. */
+ARPOOL_INLINE void arpool_bins_free(arpool_cache_bin *bins, size_t count) {
+    for (size_t i = 0; bins && i < count; i++)
+        while (bins[i].first)
+            free(arpool_bin_take(&bins[i]));
+    free(bins);
 }
 
 /* A struct that begins with an arpool_object has a multiple of the step as its size. */
@@ -39,10 +51,20 @@ ARPOOL_INLINE arpool_cache_bin *arpool_cache_bin_for(size_t size) {
     return bins + size / ARPOOL_CACHE_STEP;
 }
 
-ARPOOL_INLINE void arpool_cache_or_free(void *memory, size_t size) {
-    arpool_cache_bin *bin = arpool_cache_bin_for(size);
-    if (bin && bin->room)
-        arpool_bin_keep(bin, memory);
-    else
-        free(memory);
+/* Sizes of the blocks runtime's memory are multiples of its step. */
+enum { ARPOOL_BLOCK_STEP = 16, ARPOOL_BLOCK_BINS = 26 };
+
+ARPOOL_INLINE arpool_cache_bin *arpool_block_bin_for(size_t size) {
+    arpool_cache_bin *bins = ARPOOL_THREAD->block_cache;
+    size_t steps = size / ARPOOL_BLOCK_STEP;
+    return ARPOOL_LIKELY(bins && steps < ARPOOL_BLOCK_BINS) ? bins + steps : NULL;
 }
+
+/* Where an object's memory starts, and the size that picks its bin. */
+typedef struct {
+    void *memory;
+    size_t size;
+} arpool_allocation;
+
+/* As the alignment of a class: an arpool_allocation for the block bins precedes each object. */
+#define ARPOOL_PLACED_BY_HAND SIZE_MAX

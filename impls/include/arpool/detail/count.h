@@ -48,9 +48,6 @@ enum {
     ARPOOL_ISA_FLAGS = 7,
 };
 
-/* As the alignment of a class: the word in front of each object points at its memory's start. */
-#define ARPOOL_PLACED_BY_HAND SIZE_MAX
-
 #define ARPOOL_NOBODY ((arpool_owner *)1) /* not null, the record of a thread that has none */
 
 ARPOOL_INLINE arpool_bias *arpool_bias_of(const arpool_object *object) {

@@ -20,16 +20,15 @@ ARPOOL_INLINE void arpool_mark_dying(arpool_object *object) {
     __atomic_store_n(&object->refs, ARPOOL_REFS_START_DYING, __ATOMIC_RELAXED);
 }
 
-/* False if the gate opened meanwhile (see core/front.c). A pool may then hold the object, and the
- * caller must use arpool_free_later. */
-ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(void *)) {
+/* `levels` is the thread's. False if the gate opened meanwhile (see core/front.c). A pool may then
+ * hold the object, and the caller must use arpool_free_later. */
+ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(void *), int levels) {
     ARPOOL_TLS_SPACE arpool_thread_state *thread = ARPOOL_THREAD;
     long long gate = thread->gate;
-    int levels = thread->fast_levels;
     thread->gate = ARPOOL_GATE_IN_DEALLOC;
     thread->fast_levels = levels - 1;
     dealloc(object);
-    thread = ARPOOL_THREAD;
+    thread = ARPOOL_TLS_AGAIN(arpool_thread, thread);
     thread->fast_levels = levels;
     if (ARPOOL_UNLIKELY(thread->gate == ARPOOL_GATE_OPEN))
         return false;
@@ -40,16 +39,16 @@ ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(voi
 /* arpool_destroy without the call, for a pool's drain. */
 ARPOOL_INLINE void arpool_destroy_inline(arpool_object *object) {
     uintptr_t isa = object->isa;
-    if (ARPOOL_UNLIKELY(ARPOOL_THREAD->fast_levels <= 0 ||
-                        (isa & (ARPOOL_ISA_SIDE_RECORD | ARPOOL_ISA_PREFIX)))) {
+    int levels = ARPOOL_THREAD->fast_levels;
+    if (ARPOOL_UNLIKELY(levels <= 0 || (isa & (ARPOOL_ISA_SIDE_RECORD | ARPOOL_ISA_PREFIX)))) {
         arpool_destroy_slow(object);
         return;
     }
     const arpool_class *cls = (const arpool_class *)(isa & ~(uintptr_t)ARPOOL_ISA_FLAGS);
     size_t size = cls->size | (isa & ARPOOL_ISA_OVERSIZED); /* so one that no bin has */
     arpool_mark_dying(object);
-    if (!cls->dealloc || arpool_run_dealloc(object, cls->dealloc))
-        arpool_cache_or_free(object, size);
+    if (!cls->dealloc || arpool_run_dealloc(object, cls->dealloc, levels))
+        arpool_bin_keep_or_free(arpool_cache_bin_for(size), object);
     else
         arpool_free_later(object, object);
 }

@@ -19,6 +19,7 @@ ARPOOL_INLINE arpool_site arpool_site_make(const void *function, const char *lin
 
 #define ARPOOL_HERE arpool_site_make(__builtin_FUNCTION(), __FILE__ ":" ARPOOL_TEXT(__LINE__))
 #define ARPOOL_CALLER arpool_site_make(__builtin_return_address(0), NULL)
+#define ARPOOL_NO_SITE arpool_site_make(NULL, NULL) /* the slow path notes its own caller */
 
 ARPOOL_API void arpool_autorelease_checked(void *object, const arpool_plugin *pool, arpool_site);
 ARPOOL_API void arpool_offer_checked(void *object, const arpool_plugin *pool, arpool_site);

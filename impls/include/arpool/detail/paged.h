@@ -52,8 +52,8 @@ typedef struct {
     uintptr_t *slot;
 } arpool_paged_place;
 
-/* Destroys the object, then drains the rest down to `stop`. */
-ARPOOL_API void arpool_paged_destroy(arpool_paged *self, arpool_paged_place stop,
+/* Destroys the object, then drains the rest down to `stop`, which is at that position. */
+ARPOOL_API void arpool_paged_destroy(arpool_paged *self, uintptr_t *stop, uint64_t position,
                                      arpool_object *object);
 
 /* Begins a pop the long way: finds the token's boundary, or stops the program. */
@@ -87,9 +87,8 @@ ARPOOL_INLINE bool arpool_page_is_empty(const arpool_page *page) {
 }
 
 /* Orders the slots of a stack, and stays good when the page is freed. */
-ARPOOL_INLINE uint64_t arpool_paged_position(arpool_paged_place place) {
-    return (uint64_t)place.page->depth << 32 |
-           (uint64_t)(place.slot - arpool_page_slots(place.page));
+ARPOOL_INLINE uint64_t arpool_paged_position(const arpool_page *page, const uintptr_t *slot) {
+    return (uint64_t)page->depth << 32 | (uint64_t)(slot - arpool_page_slots(page));
 }
 
 /* Whether the address is that of a slot in use. Reads only the header. */

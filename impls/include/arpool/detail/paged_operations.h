@@ -1,6 +1,6 @@
 /* The page engine's fast paths. A pool's header defines these, then includes this file:
  *
- *   ARPOOL_PAGED        its thread's state
+ *   ARPOOL_POOL_THREAD  its thread's state
  *   arpool_page_put     stores a word in a page that has room, and returns the slot
  *   arpool_page_read    the word that a slot stands for
  *   arpool_page_take    removes the newest slot, and returns its word
@@ -22,7 +22,7 @@
 #define ARPOOL_STEPS_DOWN_INLINE true
 #endif
 
-#define ARPOOL_PAGED_ADDRESS ARPOOL_TLS_ADDRESS(ARPOOL_PAGED)
+#define ARPOOL_PAGED_ADDRESS ARPOOL_TLS_ADDRESS(ARPOOL_POOL_THREAD)
 
 /* The runtime's design has none of these: it adds its own objects, one at a time. */
 #define arpool_impl_defer NULL
@@ -52,7 +52,7 @@ ARPOOL_INLINE bool arpool_paged_has_room(const arpool_paged_local *self) {
 }
 
 ARPOOL_INLINE void arpool_paged_add(uintptr_t word) {
-    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_POOL_THREAD);
     if (ARPOOL_LIKELY(arpool_paged_has_room(self)))
         arpool_page_put(self->hot, word);
     else
@@ -68,7 +68,7 @@ static inline void arpool_impl_offer(void *object) {
 }
 
 static inline bool arpool_impl_claim(void *object) {
-    arpool_page *page = ARPOOL_TLS(ARPOOL_PAGED)->hot;
+    arpool_page *page = ARPOOL_TLS(ARPOOL_POOL_THREAD)->hot;
     if (!page || arpool_page_is_empty(arpool_page_checked(page)) ||
         arpool_page_read(page->next - 1) != ((uintptr_t)object | ARPOOL_PAGED_OFFERED))
         return false;
@@ -77,7 +77,7 @@ static inline bool arpool_impl_claim(void *object) {
 }
 
 ARPOOL_INLINE void *arpool_impl_push_at(arpool_site site) {
-    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_POOL_THREAD);
     void *boundary = ARPOOL_LIKELY(arpool_paged_has_room(self))
                          ? arpool_page_put(self->hot, ARPOOL_PAGED_BOUNDARY)
                          : arpool_paged_push_slow(ARPOOL_PAGED_ADDRESS, site);
@@ -85,7 +85,7 @@ ARPOOL_INLINE void *arpool_impl_push_at(arpool_site site) {
 }
 
 static inline void *arpool_impl_push(void) {
-    return arpool_impl_push_at(ARPOOL_CALLER);
+    return arpool_impl_push_at(ARPOOL_NO_SITE);
 }
 
 /* Without a debug mode, the page under the hot one is full. */
@@ -100,8 +100,7 @@ ARPOOL_INLINE arpool_page *arpool_paged_leave_empty_page(arpool_paged_local *sel
 }
 
 /* Drains down to `stop`, and returns null; or returns the first object that must be destroyed. */
-ARPOOL_INLINE arpool_object *arpool_paged_sweep(const uintptr_t *stop) {
-    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
+ARPOOL_INLINE arpool_object *arpool_paged_sweep(arpool_paged_local *self, const uintptr_t *stop) {
     arpool_page *page = arpool_page_checked(self->hot);
     arpool_page_coalesce_unclaimed(page);
     while (page->next != stop) {
@@ -119,7 +118,7 @@ ARPOOL_INLINE arpool_object *arpool_paged_sweep(const uintptr_t *stop) {
 }
 
 static inline void arpool_impl_pop(void *token) {
-    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_PAGED);
+    arpool_paged_local *self = ARPOOL_TLS(ARPOOL_POOL_THREAD);
     /* Rounding the token down would give its page, but for a bad token a freed one. */
     arpool_paged_place stop = {self->hot, (uintptr_t *)((uintptr_t)token ^ ARPOOL_TOKEN_MASK)};
     while (stop.page && ARPOOL_UNLIKELY(!arpool_page_holds(stop.page, stop.slot)))
@@ -130,11 +129,15 @@ static inline void arpool_impl_pop(void *token) {
         if (!stop.page)
             return;
     }
-    if (ARPOOL_UNLIKELY(self->lowest_pop) && arpool_paged_position(stop) < self->lowest_pop)
-        self->lowest_pop = arpool_paged_position(stop);
-    arpool_object *dead = arpool_paged_sweep(stop.slot);
-    if (ARPOOL_UNLIKELY(dead))
-        arpool_paged_destroy(ARPOOL_PAGED_ADDRESS, stop, dead);
-    if (ARPOOL_UNLIKELY(stop.page->child || !ARPOOL_TLS(ARPOOL_PAGED)->limit))
+    if (ARPOOL_UNLIKELY(self->lowest_pop) &&
+        arpool_paged_position(stop.page, stop.slot) < self->lowest_pop)
+        self->lowest_pop = arpool_paged_position(stop.page, stop.slot);
+    arpool_object *dead = arpool_paged_sweep(self, stop.slot);
+    if (ARPOOL_UNLIKELY(dead)) {
+        arpool_paged_destroy(ARPOOL_PAGED_ADDRESS, stop.slot,
+                             arpool_paged_position(stop.page, stop.slot), dead);
+        self = ARPOOL_TLS_AGAIN(ARPOOL_POOL_THREAD, self);
+    }
+    if (ARPOOL_UNLIKELY(stop.page->child || !self->limit))
         arpool_paged_trim(ARPOOL_PAGED_ADDRESS);
 }

@@ -2,7 +2,8 @@
  *
  * Compilers assume that a function ends on the thread that it began on, and keep a thread-local
  * variable's address across calls. So inline code, and whatever runs a dealloc, reaches its state
- * through ARPOOL_TLS(variable), and asks again after each call into user code.
+ * through ARPOOL_TLS(variable), and renews that pointer with ARPOOL_TLS_AGAIN after each call into
+ * user code.
  */
 #pragma once
 
@@ -54,8 +55,13 @@
     (defined(__clang__) || !(defined(__cplusplus) || defined(__STRICT_ANSI__)))
 #define ARPOOL_TLS_SPACE __seg_fs
 #define ARPOOL_TLS(name) ((ARPOOL_TLS_SPACE __typeof__(name) *)ARPOOL_JOIN(name, _offset)())
+#define ARPOOL_TLS_AGAIN(name, pointer) (pointer)
+/* Before a branch that leads to ARPOOL_TLS. gcc then finds the offset once, outside a loop. */
+#define ARPOOL_TLS_PREPARE(name) __asm__ volatile("" : : "r"(ARPOOL_JOIN(name, _offset)()))
 #else
 #define ARPOOL_TLS_SPACE
+#define ARPOOL_TLS_AGAIN(name, pointer) ((void)(pointer), ARPOOL_TLS(name))
+#define ARPOOL_TLS_PREPARE(name) ((void)0)
 #define ARPOOL_TLS(name) ARPOOL_TLS_ADDRESS(name)
 #endif
 

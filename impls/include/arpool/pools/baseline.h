@@ -5,7 +5,7 @@
 
 ARPOOL_DECLARE_TLS(arpool_paged, arpool_baseline_thread);
 ARPOOL_API const arpool_plugin arpool_baseline_pool;
-#define ARPOOL_PAGED arpool_baseline_thread
+#define ARPOOL_POOL_THREAD arpool_baseline_thread
 #define ARPOOL_POOL (&arpool_baseline_pool)
 
 static inline uintptr_t *arpool_page_put(arpool_page *page, uintptr_t word) {

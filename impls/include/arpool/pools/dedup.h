@@ -7,7 +7,7 @@
 
 ARPOOL_DECLARE_TLS(arpool_paged, arpool_dedup_thread);
 ARPOOL_API const arpool_plugin arpool_dedup_pool;
-#define ARPOOL_PAGED arpool_dedup_thread
+#define ARPOOL_POOL_THREAD arpool_dedup_thread
 #define ARPOOL_POOL (&arpool_dedup_pool)
 
 ARPOOL_API unsigned arpool_dedup_look_back;

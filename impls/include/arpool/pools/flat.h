@@ -41,6 +41,7 @@ typedef struct {
 } arpool_flat_state;
 
 ARPOOL_DECLARE_TLS(arpool_flat_state, arpool_flat_thread);
+#define ARPOOL_POOL_THREAD arpool_flat_thread
 #define ARPOOL_FLAT ARPOOL_TLS(arpool_flat_thread)
 typedef ARPOOL_TLS_SPACE arpool_flat_state arpool_flat_local;
 
@@ -116,7 +117,7 @@ ARPOOL_INLINE void *arpool_impl_push_at(arpool_site site) {
 }
 
 static inline void *arpool_impl_push(void) {
-    return arpool_impl_push_at(ARPOOL_CALLER);
+    return arpool_impl_push_at(ARPOOL_NO_SITE);
 }
 
 ARPOOL_INLINE bool arpool_flat_try_drop(uintptr_t slot) {
@@ -175,17 +176,18 @@ ARPOOL_INLINE void arpool_impl_add_foreign(void *object, void (*release)(void *)
 
 /* Releases the foreign objects on top of the token's pool. The pop that follows does the rest. */
 ARPOOL_INLINE void arpool_impl_release_foreign(void *token, void (*release)(void *)) {
-    while (ARPOOL_FLAT->top == (uintptr_t)token && ARPOOL_FLAT->release == release) {
-        uintptr_t *cursor = ARPOOL_FLAT->cursor;
+    arpool_flat_local *self = ARPOOL_FLAT;
+    while (self->top == (uintptr_t)token && self->release == release) {
+        uintptr_t *cursor = self->cursor;
         do {
             uintptr_t object = cursor[-1] - ARPOOL_FLAT_FOREIGN;
             if (!arpool_flat_fits_slot(object))
                 return;
-            ARPOOL_FLAT->cursor = --cursor;
+            self->cursor = --cursor;
             release((void *)object);
-        } while (
-            ARPOOL_LIKELY(ARPOOL_FLAT->cursor == cursor && ARPOOL_FLAT->top == (uintptr_t)token));
-        if (ARPOOL_FLAT->top != (uintptr_t)token)
+            self = ARPOOL_TLS_AGAIN(arpool_flat_thread, self);
+        } while (ARPOOL_LIKELY(self->cursor == cursor && self->top == (uintptr_t)token));
+        if (self->top != (uintptr_t)token)
             arpool_flat_require_open((uintptr_t)token);
     }
 }

@@ -12,7 +12,7 @@
 
 ARPOOL_DECLARE_TLS(arpool_paged, arpool_guarded_thread);
 ARPOOL_API const arpool_plugin arpool_guarded_pool;
-#define ARPOOL_PAGED arpool_guarded_thread
+#define ARPOOL_POOL_THREAD arpool_guarded_thread
 #define ARPOOL_POOL (&arpool_guarded_pool)
 
 /* Not canonical on x86-64, and a kernel address on AArch64. */

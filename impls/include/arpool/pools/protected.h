@@ -6,7 +6,7 @@
 
 ARPOOL_DECLARE_TLS(arpool_paged, arpool_protected_thread);
 ARPOOL_API const arpool_plugin arpool_protected_pool;
-#define ARPOOL_PAGED arpool_protected_thread
+#define ARPOOL_POOL_THREAD arpool_protected_thread
 #define ARPOOL_POOL (&arpool_protected_pool)
 
 /* Checks the page's whole magic and its thread, then sets its protection. */

@@ -1,0 +1,30 @@
+/* What that runtime would write for itself: a growing array, with no checks at all. */
+#include "workloads/direct/foreign.h"
+
+#include <arpool/arpool.h> /* only for the harness's outer pool */
+
+static _Thread_local struct { void **first, **top, **end; } stack;
+
+static __attribute__((noinline)) void grow_and_add(void *object) {
+    size_t length = stack.top - stack.first, capacity = length ? 2 * length : 512;
+    stack.first = realloc(stack.first, capacity * sizeof(void *));
+    workload_require(stack.first, "out of memory");
+    stack.top = stack.first + length;
+    stack.end = stack.first + capacity;
+    *stack.top++ = object;
+}
+
+static void direct_cycle(live_set live) {
+    ptrdiff_t mark = stack.top - stack.first;
+    for (size_t i = 0; i < live.count; i++) {
+        if (ARPOOL_UNLIKELY(stack.top == stack.end))
+            grow_and_add(live.objects[i]);
+        else
+            *stack.top++ = live.objects[i];
+    }
+    __asm__ volatile("" : : : "memory");
+    while (stack.top != stack.first + mark) /* a release may add entries and move the array */
+        foreign_release(*--stack.top);
+}
+
+DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL);
