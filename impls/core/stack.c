@@ -62,8 +62,7 @@ __attribute__((noinline)) const void *running_fiber_stack(void) {
 
 void arpool_drain_all_with(const arpool_plugin *pool) {
     thread_use_pool(pool);
-    if (arpool_has_remote_releases())
-        arpool_settle_in_pool(pool);
+    arpool_front_settle(pool);
     pool->drain_all();
 }
 

@@ -14,17 +14,21 @@ static __attribute__((noinline)) void grow_and_add(void *object) {
     *stack.top++ = object;
 }
 
-static void direct_cycle(live_set live) {
-    ptrdiff_t mark = stack.top - stack.first;
-    for (size_t i = 0; i < live.count; i++) {
-        if (ARPOOL_UNLIKELY(stack.top == stack.end))
-            grow_and_add(live.objects[i]);
-        else
-            *stack.top++ = live.objects[i];
-    }
-    __asm__ volatile("" : : : "memory");
-    while (stack.top != stack.first + mark) /* a release may add entries and move the array */
+static void *foreign_push(void) {
+    return (void *)((char *)stack.top - (char *)stack.first);
+}
+
+static void foreign_autorelease(void *object) {
+    if (ARPOOL_UNLIKELY(stack.top == stack.end))
+        grow_and_add(object);
+    else
+        *stack.top++ = object;
+}
+
+/* A release may add entries and move the array. */
+static void foreign_pop(void *token) {
+    while ((char *)stack.top != (char *)stack.first + (size_t)token)
         foreign_release(*--stack.top);
 }
 
-DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL);
+DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL, FOREIGN_ALLOC);

@@ -3,12 +3,16 @@
 
 #include <arpool/foreign.h>
 
-static void direct_cycle(live_set live) {
-    arpool_token pool = arpool_push();
-    for (size_t i = 0; i < live.count; i++)
-        arpool_autorelease_foreign(live.objects[i], foreign_release);
-    __asm__ volatile("" : : : "memory");
-    arpool_pop_foreign(pool, foreign_release);
+static void *foreign_push(void) {
+    return arpool_push();
 }
 
-DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL);
+static void foreign_autorelease(void *object) {
+    arpool_autorelease_foreign(object, foreign_release);
+}
+
+static void foreign_pop(void *token) {
+    arpool_pop_foreign(token, foreign_release);
+}
+
+DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL, FOREIGN_ALLOC);

@@ -20,6 +20,7 @@ ARPOOL_INLINE void *arpool_autorelease_foreign_at(void *object, void (*release)(
 
 /* arpool_pop, with this release inlined. Any other pop does the same work through a pointer. */
 ARPOOL_INLINE void arpool_pop_foreign(arpool_token token, void (*release)(void *)) {
-    arpool_impl_release_foreign(token, release);
-    arpool_pop(token);
+    if (ARPOOL_UNLIKELY(!arpool_impl_try_pop_foreign(token, release)))
+        ARPOOL_POOL->pop(token);
+    arpool_front_settle(ARPOOL_POOL);
 }

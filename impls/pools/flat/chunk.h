@@ -61,5 +61,8 @@ chunk_reader chunks_read(void);
 /* The top slot of the next entry or sentinel, or null at the bottom. */
 const uintptr_t *chunks_read_next(chunk_reader *reader);
 
+/* After user code changed the top pool. Stops the program unless `pool` is still open. */
+ARPOOL_COLD void flat_require_open(uintptr_t pool);
+
 /* The cleanup that lies under a run of foreign objects, if another runtime's are beneath. */
 void flat_restore_release(void *release);

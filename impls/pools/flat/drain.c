@@ -54,7 +54,7 @@ static __attribute__((noinline)) bool sweep_chunk_beneath(void) {
 ARPOOL_INLINE arpool_flat_local *after_user_code(arpool_flat_local *self, uintptr_t *pool) {
     self = ARPOOL_TLS_AGAIN(arpool_flat_thread, self);
     if (ARPOOL_UNLIKELY(self->top != *pool)) {
-        arpool_flat_require_open(*pool);
+        flat_require_open(*pool);
         *pool = self->top;
     }
     return self;
@@ -106,4 +106,14 @@ void arpool_flat_drain(void *token) {
         if (ARPOOL_LIKELY(pool == (uintptr_t)token))
             return;
     }
+}
+
+bool arpool_flat_foreign_goes_on(uintptr_t pool, void (*release)(void *)) {
+    uintptr_t top = pool;
+    arpool_flat_local *self = after_user_code(ARPOOL_FLAT, &top);
+    if (top != pool || self->release != release)
+        return false;
+    if (self->cursor[-1] == ARPOOL_FLAT_SENTINEL)
+        chunk_step_down();
+    return true;
 }

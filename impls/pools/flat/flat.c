@@ -40,7 +40,7 @@ static bool holds_pool(uintptr_t wanted) {
     return true;
 }
 
-void arpool_flat_require_open(uintptr_t pool) {
+void flat_require_open(uintptr_t pool) {
     if (!holds_pool(pool))
         bad_pop_in_dealloc();
 }

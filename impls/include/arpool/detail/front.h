@@ -81,8 +81,12 @@ ARPOOL_INLINE void *arpool_front_defer(const arpool_plugin *pool,
     return pointer;
 }
 
-ARPOOL_INLINE void arpool_front_pop(const arpool_plugin *pool, void (*pop)(void *), void *token) {
-    pop(token);
+ARPOOL_INLINE void arpool_front_settle(const arpool_plugin *pool) {
     if (ARPOOL_UNLIKELY(arpool_has_remote_releases()))
         arpool_settle_in_pool(pool);
+}
+
+ARPOOL_INLINE void arpool_front_pop(const arpool_plugin *pool, void (*pop)(void *), void *token) {
+    pop(token);
+    arpool_front_settle(pool);
 }

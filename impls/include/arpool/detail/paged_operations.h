@@ -27,7 +27,7 @@
 /* The runtime's design has none of these: it adds its own objects, one at a time. */
 #define arpool_impl_defer NULL
 #define arpool_impl_add_all NULL
-#define arpool_impl_release_foreign(token, release) ((void)(release))
+#define arpool_impl_try_pop_foreign(token, release) ((void)(release), false)
 
 ARPOOL_INLINE void arpool_impl_add_foreign(void *object, void (*release)(void *),
                                            arpool_site site) {

@@ -32,7 +32,7 @@ enum {
 typedef struct {
     uintptr_t *cursor;
     uintptr_t *limit; /* null under a debug mode, which sends everything down the slow paths */
-    uintptr_t top;
+    unsigned long long top; /* no count has this type, so a drain need not load it again */
     struct arpool_flat_chunk *hot;
     /* Not beside `top`: gcc would write both in one vector store, which stalls the pop's load. */
     uintptr_t newest_token;
@@ -57,8 +57,9 @@ ARPOOL_API void arpool_flat_add_slow(uintptr_t slot);
 ARPOOL_API void arpool_flat_defer_slow(uintptr_t argument, uintptr_t cleanup);
 ARPOOL_API void arpool_flat_add_foreign_slow(void *object, void (*release)(void *), arpool_site);
 
-/* After user code changed the top pool. Stops the program unless `pool` is still open. */
-ARPOOL_API ARPOOL_COLD void arpool_flat_require_open(uintptr_t pool);
+/* At the end of a chunk, or after a release that used the pool. True if `pool` and `release` are
+ * still the newest, and then the cursor is above the next slot to drain. */
+ARPOOL_API bool arpool_flat_foreign_goes_on(uintptr_t pool, void (*release)(void *));
 
 /* Each slow path is a tail call, so that a fast path behind a function pointer needs no frame. */
 ARPOOL_INLINE void arpool_flat_add(uintptr_t slot) {
@@ -140,6 +141,15 @@ ARPOOL_INLINE uintptr_t *arpool_flat_sweep(uintptr_t *cursor) {
     }
 }
 
+/* Ends the top pool, if its boundary is what lies under the cursor. */
+ARPOOL_INLINE bool arpool_flat_try_close(arpool_flat_local *self, uintptr_t *cursor) {
+    if (ARPOOL_UNLIKELY((cursor[-1] & ARPOOL_FLAT_KIND) != ARPOOL_FLAT_BOUNDARY))
+        return false;
+    self->top = cursor[-1];
+    self->cursor = cursor - 1;
+    return true;
+}
+
 static inline void arpool_impl_pop(void *token) {
     arpool_flat_local *self = ARPOOL_FLAT;
     if (ARPOOL_UNLIKELY((uintptr_t)token != self->top)) {
@@ -147,18 +157,14 @@ static inline void arpool_impl_pop(void *token) {
         return;
     }
     uintptr_t *cursor = arpool_flat_sweep(self->cursor);
-    if (ARPOOL_LIKELY((cursor[-1] & ARPOOL_FLAT_KIND) == ARPOOL_FLAT_BOUNDARY)) {
-        self->top = cursor[-1];
-        self->cursor = cursor - 1;
-    } else {
+    if (ARPOOL_UNLIKELY(!arpool_flat_try_close(self, cursor))) {
         self->cursor = cursor;
         arpool_flat_drain(token);
     }
 }
 
-/* Not null, and with its low three bits free: one comparison, once those are rotated to the top. */
 ARPOOL_INLINE bool arpool_flat_fits_slot(uintptr_t object) {
-    return ((object - 8) >> 3 | (object - 8) << 61) < UINT64_MAX >> 3;
+    return ARPOOL_LIKELY(object) && ARPOOL_LIKELY(!(object & ARPOOL_FLAT_KIND));
 }
 
 ARPOOL_INLINE void arpool_impl_add_foreign(void *object, void (*release)(void *),
@@ -174,20 +180,26 @@ ARPOOL_INLINE void arpool_impl_add_foreign(void *object, void (*release)(void *)
     self->cursor = cursor + 1;
 }
 
-/* Releases the foreign objects on top of the token's pool. The pop that follows does the rest. */
-ARPOOL_INLINE void arpool_impl_release_foreign(void *token, void (*release)(void *)) {
+/* Releases the foreign objects on top of the token's pool, and returns whether that ended it. */
+ARPOOL_INLINE bool arpool_impl_try_pop_foreign(void *token, void (*release)(void *)) {
     arpool_flat_local *self = ARPOOL_FLAT;
-    while (self->top == (uintptr_t)token && self->release == release) {
-        uintptr_t *cursor = self->cursor;
-        do {
-            uintptr_t object = cursor[-1] - ARPOOL_FLAT_FOREIGN;
-            if (!arpool_flat_fits_slot(object))
-                return;
+    uintptr_t pool = (uintptr_t)token;
+    if (ARPOOL_UNLIKELY(self->top != pool || self->release != release))
+        return false;
+    uintptr_t *cursor = self->cursor;
+    for (;;) {
+        uintptr_t object = cursor[-1] - ARPOOL_FLAT_FOREIGN;
+        if (ARPOOL_LIKELY(arpool_flat_fits_slot(object))) {
             self->cursor = --cursor;
             release((void *)object);
             self = ARPOOL_TLS_AGAIN(arpool_flat_thread, self);
-        } while (ARPOOL_LIKELY(self->cursor == cursor && self->top == (uintptr_t)token));
-        if (self->top != (uintptr_t)token)
-            arpool_flat_require_open((uintptr_t)token);
+            if (ARPOOL_LIKELY(self->cursor == cursor && self->top == pool))
+                continue;
+        } else if (object) {
+            return arpool_flat_try_close(self, cursor);
+        }
+        if (!arpool_flat_foreign_goes_on(pool, release))
+            return false;
+        cursor = self->cursor;
     }
 }
