@@ -21,6 +21,9 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${ARPOOL_WERROR}>:-Werror>)
 set(ARPOOL_CODE_FLAGS -fno-plt -fno-semantic-interposition -falign-functions=64 -falign-loops=64)
 set(ARPOOL_MEASURED_FLAGS -ftls-model=initial-exec ${ARPOOL_CODE_FLAGS})
 
+# Debian requires each shared object to name the C library, even if it calls nothing there.
+string(APPEND CMAKE_C_STANDARD_LIBRARIES " -Wl,--no-as-needed -lc")
+
 if(ARPOOL_SANITIZE)
   add_compile_options(-fsanitize=${ARPOOL_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${ARPOOL_SANITIZE})

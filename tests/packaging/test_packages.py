@@ -67,18 +67,29 @@ class Packages(InstalledTest):
                      "-DCMAKE_CXX_COMPILER=absent", "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
                      "-DCMAKE_FIND_ROOT_PATH=absent", "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY",
                      "-DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY")
-        self.command("cmake", "--build", "build", "--target", "hello")
+        self.command("cmake", "--build", "build")
         self.assert_says_hello("build/hello")
+        self.assertEqual([path.name for path in self.folder.glob("build/**/libarpool*")],
+                         ["libarpool.a"])
+        self.command("cmake", "--install", "build", "--prefix", "installed")
+        self.assertFalse((self.folder / "installed").exists())
 
-    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "needs Debian's packaging tools")
-    def test_the_deb_names_its_dependencies_and_its_contents_run(self):
+    @unittest.skipUnless(shutil.which("lintian"), "needs Debian's packaging tools")
+    def test_the_debs_pass_lintian_and_their_contents_run(self):
         self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
-        [package] = self.folder.glob("arpool_*.deb")
-        depends = self.command("dpkg-deb", "--field", package, "Depends").stdout
-        for needed in "libc6", "libglib2.0", "libhwloc", "libjemalloc2", "python3-matplotlib":
-            self.assertIn(needed, depends)
+        packages = {path.name.split("_")[0]: path for path in self.folder.glob("*.deb")}
+        depends = {name: self.command("dpkg-deb", "--field", path, "Depends").stdout
+                   for name, path in packages.items()}
+        self.assertEqual(set(packages), {"libarpool0", "libarpool-dev", "poolbench"})
+        self.assertNotRegex(depends["libarpool0"] + depends["libarpool-dev"], "glib|python")
+        for needed in "libarpool0", "libhwloc", "libjemalloc2", "python3-matplotlib":
+            self.assertIn(needed, depends["poolbench"])
+        self.command("lintian", "--suppress-tags", "no-copyright-file", *packages.values())
 
-        self.command("dpkg-deb", "--extract", package, "root")
+        for name in "libarpool0", "poolbench":
+            self.command("dpkg-deb", "--extract", packages[name], "root")
+        self.command("root/usr/bin/poolbench", "check", "--impl", "flat")
+        self.command("dpkg-deb", "--extract", packages["libarpool-dev"], "root")
         self.shell(example("### pkg-config", "sh") + "poolbench check --impl flat,vector\n"
                    "poolbench run --impl flat --workload fill --set size=4 --threads 1 --rounds 1",
                    prefix=self.folder / "root/usr")

@@ -5,7 +5,10 @@ add_c_test(test_weak SOURCES test_weak.c LIBRARIES arpool::flat)
 
 set(topics stress)
 if(NOT ARPOOL_SANITIZE) # a sanitizer has locks and system calls of its own
-  list(APPEND topics freeze system_calls)
+  list(APPEND topics freeze)
+  if(NOT CMAKE_CROSSCOMPILING) # qemu-user has no seccomp
+    list(APPEND topics system_calls)
+  endif()
 endif()
 foreach(pool IN LISTS ARPOOL_POOLS)
   foreach(topic IN LISTS topics)
@@ -41,7 +44,7 @@ endfunction()
 find_program(SPIN spin)
 if(NOT SPIN)
   message(STATUS "spin is missing: the models of biased counts and weak references are left out")
-elseif(NOT ARPOOL_SANITIZE)
+elseif(NOT ARPOOL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_model(biased record_freed_before_merge shortcut_ignores_weak queued_is_not_counted
                    disown_ignores_count)
   add_model(weak store_ignores_readers remove_reader_ignores_a_new_store)
