@@ -2,8 +2,8 @@
 
 void bad_token(const void *token, token_fault fault) {
     static const char *const causes[] = {
-        [TOKEN_POPPED] = "was already popped, itself or with a pool around it. (Fibers that yield "
-                         "with a pool open each need an arpool_stack.)",
+        [TOKEN_POPPED] = ("was already popped, itself or with a pool around it. Fibers that yield "
+                          "with a pool open each need an arpool_stack"),
         [TOKEN_FOREIGN] = "belongs to another thread or fiber; pop a pool where it was pushed",
         [TOKEN_INVENTED] = "is invalid: it was invented, for no push returned it",
         [TOKEN_UNKNOWN] = "belongs to another thread or fiber, was already popped, or was invented",

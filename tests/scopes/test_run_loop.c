@@ -82,10 +82,16 @@ static void count_handles(uv_timer_t *handle) {
     uv_walk(&loop, count_handle, &turns);
 }
 
+/* Newer libuv can wake a moment early. A loop that never slept would need far more runs. */
+static void run_once_until_the_timer(void) {
+    for (int runs = 1; arpool_uv_run(&loop, UV_RUN_ONCE); runs++)
+        assert_true(runs < 4);
+}
+
 static void running_once_sleeps_and_shows_only_the_programs_handles(void **state) {
     for (int run = 1; run <= 2; run++) {
         uv_timer_start(&timer, count_handles, 5, 0);
-        assert_int_equal(arpool_uv_run(&loop, UV_RUN_ONCE), 0);
+        run_once_until_the_timer();
         assert_int_equal(turns, run);
     }
 }
@@ -102,7 +108,7 @@ static void change_and_autorelease(uv_timer_t *handle) {
 
 static void the_commit_comes_before_the_drain_and_misses_no_change(void **state) {
     uv_timer_start(&timer, change_and_autorelease, 5, 0);
-    arpool_uv_run(&loop, UV_RUN_ONCE);
+    run_once_until_the_timer();
     assert_int_equal(arpool_layer_get(layer, ARPOOL_LAYER_X), 2);
 }
 

@@ -96,10 +96,21 @@ ARPOOL_INLINE void arpool_leave_scope(const arpool_token *token) {
     arpool_pop(*token);
 }
 
+/* clang 22 calls __COUNTER__ an extension, and __extension__ does not excuse it. */
+#ifdef __clang__
+#define ARPOOL_ALLOW_COUNTER                                                                       \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wpedantic\"")
+#define ARPOOL_END_ALLOW_COUNTER _Pragma("clang diagnostic pop")
+#else
+#define ARPOOL_ALLOW_COUNTER
+#define ARPOOL_END_ALLOW_COUNTER
+#endif
+
 /* A pool until the enclosing block is left. */
 #define ARPOOL_SCOPE                                                                               \
-    const arpool_token ARPOOL_JOIN(arpool_scope_, __COUNTER__)                                     \
-        __attribute__((cleanup(arpool_leave_scope), unused)) = arpool_push()
+    ARPOOL_ALLOW_COUNTER const arpool_token ARPOOL_JOIN(arpool_scope_, __COUNTER__)                \
+    ARPOOL_END_ALLOW_COUNTER                                                                       \
+    __attribute__((cleanup(arpool_leave_scope), unused)) = arpool_push()
 
 /* Ends all of this thread's pools, releases everything pending and frees the storage. */
 ARPOOL_CALLBACK void arpool_drain_all(void) {
