@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* Defined if the program runs under AddressSanitizer. */
-extern void __asan_load8(const void *address) __attribute__((weak, visibility("default")));
+extern void __asan_load8(void *address) __attribute__((weak, visibility("default")));
 
 bool zombies_asan_needs_help(void) {
     return !ARPOOL_SANITIZED && __asan_load8;
@@ -66,7 +66,7 @@ const char *zombie_class_name(const arpool_object *object) {
 
 void arpool_dead_object_used(const arpool_object *object, const char *use) {
     if (__asan_load8)
-        __asan_load8(&object->refs);
+        __asan_load8((void *)&object->refs);
     if (!(debug_modes & DEBUG_ZOMBIES))
         arpool_fatal("dead object: %p was %s after it was freed. ARPOOL_DEBUG=zombies says where "
                      "it died",

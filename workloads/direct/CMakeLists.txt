@@ -11,6 +11,8 @@ function(add_direct name source)
 endfunction()
 
 add_direct(flat-ungated flat_ungated.c)
+add_direct(cxx-flat cxx_flat.c stdc++)
+target_sources(direct_cxx-flat PRIVATE cxx.cpp)
 add_direct(foreign-flat foreign_flat.c)
 add_direct(foreign-array foreign_array.c)
 
