@@ -123,12 +123,19 @@ comparison compare_with_baseline(dataset *results, const char *baseline, metric 
     return self;
 }
 
+verdict verdict_on(estimate speedup, double doubt) {
+    double margin = fmax(doubt, log(1.001));
+    return log(speedup.low) > margin     ? VERDICT_FASTER
+           : log(speedup.high) < -margin ? VERDICT_SLOWER
+                                         : VERDICT_INCONCLUSIVE;
+}
+
 verdict verdict_of(const contender *self) {
-    if (self->is_floor)
-        return VERDICT_INCONCLUSIVE;
-    return self->speedup.low > 1 + SMALLEST_DIFFERENCE    ? VERDICT_FASTER
-           : self->speedup.high < 1 - SMALLEST_DIFFERENCE ? VERDICT_SLOWER
-                                                          : VERDICT_INCONCLUSIVE;
+    return self->is_floor ? VERDICT_INCONCLUSIVE : verdict_on(self->speedup, 0);
+}
+
+verdict_reason reason_for_no_difference(estimate speedup) {
+    return speedup.low <= 1 && speedup.high >= 1 ? REASON_INCLUDES_ONE : REASON_TOO_CLOSE;
 }
 
 verdict_reason reason_of(const comparison *self, const contender *subject) {
@@ -147,7 +154,6 @@ verdict_reason reason_of(const comparison *self, const contender *subject) {
         return REASON_NO_SHARED_ROUND;
     if (isnan(subject->speedup.low))
         return REASON_TOO_FEW_ROUNDS;
-    if (subject->speedup.low <= 1 && subject->speedup.high >= 1)
-        return REASON_INCLUDES_ONE;
-    return verdict_of(subject) == VERDICT_INCONCLUSIVE ? REASON_TOO_CLOSE : REASON_NONE;
+    return verdict_of(subject) == VERDICT_INCONCLUSIVE ? reason_for_no_difference(subject->speedup)
+                                                       : REASON_NONE;
 }

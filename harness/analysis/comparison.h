@@ -13,10 +13,6 @@ typedef struct {
     size_t with_interval;
 } comparison;
 
-/* A verdict needs an interval that clears 1 by this much. Smaller differences come from the harness
- * as easily as from the pools. */
-#define SMALLEST_DIFFERENCE 0.001
-
 typedef enum { VERDICT_INCONCLUSIVE, VERDICT_FASTER, VERDICT_SLOWER } verdict;
 
 /* Why a verdict is inconclusive. */
@@ -46,5 +42,11 @@ typedef enum {
 /* `baseline` is null, "NAME" or "NAME/BINDING". Refuses one that the results lack. */
 comparison compare_with_baseline(dataset *results, const char *baseline, metric which);
 
+/* Whether a speedup is a real difference. Its interval must clear 1 by 0.1%, since less comes from
+ * the harness as easily as from the pools, and by `doubt`, a logarithm. */
+verdict verdict_on(estimate speedup, double doubt);
+
+/* The floor has none. */
 verdict verdict_of(const contender *self);
+verdict_reason reason_for_no_difference(estimate speedup);
 verdict_reason reason_of(const comparison *self, const contender *subject);

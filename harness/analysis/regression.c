@@ -114,10 +114,14 @@ static void measure_growth(const regression_check *self, change *subject, const 
                                      after->len, self->matched);
 }
 
+estimate change_speedup(const change *self) {
+    return (estimate){exp(-self->growth.value), exp(-self->growth.high), exp(-self->growth.low)};
+}
+
 /* A pool may feel the machine's change anywhere from not at all to twice as much as the control
  * does. So the drift is also the doubt that a verdict must clear. */
 static void judge(regression_check *self, change *subject) {
-    estimate growth = subject->growth;
+    estimate growth = subject->growth, speedup = change_speedup(subject);
     double doubt = fmax(fabs(subject->drift), 0);
     if (subject->after->is_floor)
         subject->reason = REASON_FLOOR;
@@ -125,10 +129,10 @@ static void judge(regression_check *self, change *subject) {
         subject->reason = REASON_TOO_FEW_ROUNDS;
     else if (doubt > MAX_DRIFT)
         subject->reason = REASON_TOO_MUCH_DRIFT;
-    else if (growth.low > doubt || growth.high < -doubt)
-        subject->verdict = growth.low > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
-    else
-        subject->reason = growth.low > 0 || growth.high < 0 ? REASON_DRIFT : REASON_INCLUDES_ONE;
+    else if (verdict_on(speedup, 0) == VERDICT_INCONCLUSIVE)
+        subject->reason = reason_for_no_difference(speedup);
+    else if ((subject->verdict = verdict_on(speedup, doubt)) == VERDICT_INCONCLUSIVE)
+        subject->reason = REASON_DRIFT;
     subject->regressed =
         subject->verdict == VERDICT_SLOWER && 100 * expm1(growth.value) > self->limit_percent;
 

@@ -36,6 +36,9 @@ static inline const contender *change_subject(const change *self) {
     return self->after ?: self->before;
 }
 
+/* Of the new run over the old. */
+estimate change_speedup(const change *self);
+
 /* Whether a limit was given, and a pool regressed past it, or broke in the new run. */
 bool regression_failed(const regression_check *self);
 

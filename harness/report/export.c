@@ -100,15 +100,13 @@ void export_changes(const regression_check *self, export_format format, FILE *ou
     g_autofree char *new_name = g_strconcat("new_", compared->name, unit, NULL);
     for (guint i = 0; i < self->changes->len; i++) {
         const change *each = &g_array_index(self->changes, change, i);
-        estimate growth = each->growth;
         json_auto_t *record = record_for(change_subject(each));
         set_text(record, "baseline", each->before ? each->before->name : "");
-        set_verdict(record, (estimate){exp(-growth.value), exp(-growth.high), exp(-growth.low)},
-                    each->verdict, word_reason(each->reason));
+        set_verdict(record, change_speedup(each), each->verdict, word_reason(each->reason));
         set_number(record, old_name, median_of(each->before, self->metric));
         set_number(record, new_name, median_of(each->after, self->metric));
         set_number(record, "drift_percent", 100 * expm1(each->drift));
-        set_number(record, "change_percent", 100 * expm1(growth.value));
+        set_number(record, "change_percent", 100 * expm1(each->growth.value));
         set_number(record, "regression", each->regressed);
         print_record(record, i, self->changes->len, format, out);
     }

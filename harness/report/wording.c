@@ -145,7 +145,7 @@ char *word_printable(const char *text) {
 char *word_speedup(const contender *subject) {
     if (!subject->medians)
         return g_strdup("failed");
-    bool unsure = !(subject->speedup.low > 1 || subject->speedup.high < 1) &&
+    bool unsure = verdict_on(subject->speedup, 0) == VERDICT_INCONCLUSIVE &&
                   subject != subject->baseline && subject->pairs > 0;
     g_autofree char *speedup = word_number(subject->speedup.value);
     return g_strconcat(unsure ? "~" : "", speedup, NULL);

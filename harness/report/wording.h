@@ -10,7 +10,7 @@ char *word_number(double number);
 /* The same, with more digits where three would hide which side of 1 it is on. */
 char *word_ratio(double ratio);
 
-/* "2.21", "~1.02" if its interval does not exclude 1, or "failed". */
+/* "2.21", "~1.02" if it is inconclusive, or "failed". */
 char *word_speedup(const contender *subject);
 
 char *word_count(double count);

@@ -36,6 +36,22 @@ class TwoRuns(CommandTest):
         self.assertIn("changed too much to judge", text)
         self.assertNotRegex(text, "REGRESSION|check passes")
 
+    def test_every_table_asks_a_difference_to_clear_the_same_margin(self):
+        def exact(cost):
+            return [row for size in (1, 2, 3) for row in samples(
+                {"baseline": 4, "flat": cost}, format=2, control_ns=1.0, params=f"size={size}")]
+
+        for ratio, verdict in ((1.0005, "inconclusive"), (1.002, "slower"),
+                               (0.9995, "inconclusive"), (0.998, "faster")):
+            between = self.against(exact(4), exact(4 * ratio), "--format=csv").stdout
+            within = self.poolbench("compare", "new.csv", "--format=csv").stdout
+            for text in between, within:
+                self.assertEqual({row["verdict"] for row in parse_csv(text)
+                                  if row["impl"] == "flat"}, {verdict}, ratio)
+            overview = self.poolbench("compare", "new.csv").stdout
+            self.assertEqual(overview.count("~1") + overview.count("~0"),
+                             3 * (verdict == "inconclusive"), ratio)
+
     def test_any_one_pool_can_fail_it(self):
         for name in POOLS:
             new = run({**POOLS, name: POOLS[name] * 1.2}, machine=1.1)
