@@ -12,9 +12,9 @@ const axis_info axes[AXIS_COUNT] = {
                        "plain,atomic,biased", "Kinds of reference count (default: plain)",
                        .keywords = KEYWORDS("atomic", "plain", "biased")},
     [AXIS_ALLOCATOR] = {"allocator", AXIS_REQUIRED | AXIS_IS_LIST, VALUE_KEYWORD, "%s",
-                        SANITIZED ? "system" : "jemalloc", "jemalloc,system,cache",
+                        SANITIZED ? "system" : "jemalloc", "jemalloc,system,mimalloc,cache",
                         "Allocators (default: jemalloc)",
-                        .keywords = KEYWORDS("jemalloc", "system", "cache")},
+                        .keywords = KEYWORDS("jemalloc", "system", "cache", "mimalloc")},
     [AXIS_THREADS] = {"threads", AXIS_REQUIRED | AXIS_IS_LIST, VALUE_WHOLE, "%s threads", "1",
                       "1,2", "Thread counts, or sweep (a suite's default; otherwise 1)", .min = 1,
                       .max = 4096},
@@ -37,6 +37,11 @@ const axis_info axes[AXIS_COUNT] = {
     [AXIS_BUILD] = {"build", AXIS_OF_CONTENDER | AXIS_CONDITION, .kind = VALUE_NAME},
     [AXIS_PLUGIN] = {"plugin", AXIS_OF_CONTENDER | AXIS_CONDITION, .kind = VALUE_NAME},
 };
+
+const char *const allocator_libraries[] = {[ALLOCATOR_JEMALLOC] = "libjemalloc.so.2",
+                                           [ALLOCATOR_SYSTEM] = "",
+                                           [ALLOCATOR_CACHE] = "libjemalloc.so.2",
+                                           [ALLOCATOR_MIMALLOC] = "libmimalloc.so.2"};
 
 axis_set axes_with(unsigned flag) {
     axis_set set = 0;

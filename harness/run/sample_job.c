@@ -36,9 +36,8 @@ child sample_job_start(const planned_scenario *where, const planned_contender *w
 
     json_auto_t *as_json = request_to_json(&request);
     g_autofree char *debug = g_strdelimit(g_strdup(who->setup.of[AXIS_DEBUG]), "+", ',');
-    bool is_system = setup_keyword(&who->setup, AXIS_ALLOCATOR) == ALLOCATOR_SYSTEM;
     const char *variables[] = {"LD_PRELOAD",
-                               is_system ? "" : "libjemalloc.so.2",
+                               allocator_libraries[setup_keyword(&who->setup, AXIS_ALLOCATOR)],
                                "LD_LIBRARY_PATH",
                                libraries,
                                "ARPOOL_DEBUG",

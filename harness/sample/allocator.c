@@ -20,14 +20,15 @@ void *aligned_alloc(size_t alignment, size_t size) {
 void allocator_verify(const setup *self) {
     static const char *const family[] = {"malloc", "calloc",         "realloc",
                                          "free",   "posix_memalign", "memalign"};
-    const char *expected =
-        setup_keyword(self, AXIS_ALLOCATOR) == ALLOCATOR_SYSTEM ? "libc." : "libjemalloc.";
+    const char *library = allocator_libraries[setup_keyword(self, AXIS_ALLOCATOR)];
+    const char *expected = *library ? library : "libc.";
     for (size_t i = 0; !SANITIZED && i < G_N_ELEMENTS(family); i++) {
         Dl_info provider = {.dli_fname = "nowhere"};
         dladdr(dlsym(RTLD_DEFAULT, family[i]), &provider);
         if (!g_str_has_prefix(basename(provider.dli_fname), expected))
-            child_fail("asked for the %s allocator, but %s comes from %s", self->of[AXIS_ALLOCATOR],
-                       family[i], provider.dli_fname);
+            child_fail("asked for the %s allocator, but %s comes from %s%s",
+                       self->of[AXIS_ALLOCATOR], family[i], provider.dli_fname,
+                       *library ? "; is it installed?" : "");
     }
 }
 

@@ -68,17 +68,21 @@ class Figures(RunTest):
     @needs_jemalloc
     def test_allocators_are_the_samples_own(self):
         rows = self.measure("--impl", "flat", "--binding", "call", "--workload", "alloc",
-                            "--allocator", "jemalloc,system,cache", "--measure", "memory",
+                            "--allocator", "jemalloc,system,cache,mimalloc", "--measure", "memory",
                             env={**os.environ, "LD_PRELOAD": "libjemalloc.so.2"})
         self.assertEqual({row["allocator"]: bool(row["heap_peak_bytes"]) for row in rows},
-                         {"jemalloc": True, "system": False, "cache": True})
+                         {"jemalloc": True, "system": False, "cache": True, "mimalloc": False})
 
     @needs_jemalloc
     def test_a_sample_notices_the_wrong_allocator(self):
-        (self.folder / "libjemalloc.so.2").write_text("not a library")
-        [row] = self.measure("--impl", "flat", "--binding", "call", "--workload", "fill", status=1,
-                             env={**os.environ, "LD_LIBRARY_PATH": str(self.folder)})
-        self.assertRegex(row["status"], "asked for the jemalloc allocator, but .*libc")
+        for name in "jemalloc", "mimalloc":
+            (self.folder / f"lib{name}.so.2").write_text("not a library")
+        rows = self.measure("--impl", "flat", "--binding", "call", "--workload", "fill",
+                            "--allocator", "jemalloc,mimalloc", status=1,
+                            env={**os.environ, "LD_LIBRARY_PATH": str(self.folder)})
+        self.assertEqual(len(rows), 2)
+        for row in rows:
+            self.assertRegex(row["status"], f"asked for the {row['allocator']} allocator, .*libc")
 
     @needs_jemalloc
     def test_a_jemalloc_without_aligned_alloc(self):
