@@ -1,16 +1,17 @@
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET glib-2.0 gio-unix-2.0 icu-uc jansson hwloc)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_package(benchmark REQUIRED)
+find_package(ZLIB REQUIRED)
 # Samples preload it, so nothing links it. Without it the default allocator would be missing.
 find_library(JEMALLOC_LIBRARY libjemalloc.so.2 REQUIRED)
 
 # Every stage, as a library from which the two programs and the tests each take what they need.
-file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cc)
+file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cc trace/record/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(harness STATIC ${sources} $<TARGET_OBJECTS:call> $<TARGET_OBJECTS:workload_support>)
 target_include_directories(harness PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(harness PUBLIC PkgConfig::HARNESS ${CSV_LIBRARY} benchmark::benchmark
-                      trace_format arpool::blocks arpool::uv ${CMAKE_DL_LIBS} m)
+                      ZLIB::ZLIB arpool::blocks arpool::uv ${CMAKE_DL_LIBS} m)
 target_link_options(harness INTERFACE LINKER:--as-needed)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
@@ -27,7 +28,7 @@ target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES INSTALL_RPATH $ORIGIN/${modules}/..)
 install(TARGETS poolbench)
 
-add_executable(sample sample/main.c)
+add_executable(sample sample/main.c $<TARGET_OBJECTS:workload_support>) # all, for the bindings
 target_link_libraries(sample PRIVATE harness)
 set_target_properties(sample PROPERTIES ENABLE_EXPORTS ON)
 poolbench_ship_module(sample sample .)

@@ -27,11 +27,25 @@ record() {
     tail -n 1 log >&2
 }
 
-# Few enough headers for `protected` to replay. The other tools get a larger manual to work on.
-mkdir sample manual
-record autogsdoc autogsdoc -Project Foundation -DocumentationDirectory sample \
-    "$headers/NSArray.h" "$headers/NSDictionary.h" "$headers/NSSet.h" "$headers/NSString.h"
-autogsdoc -Project Foundation -DocumentationDirectory manual "$headers"/NS[A-D]*.h >log 2>&1
-record htmllinker HTMLLinker -FixupAllLinks YES manual/*.html
-record xmlparse xmlparse manual/*.gsdoc
-record plmerge plmerge merged.plist manual/Foundation.igsdoc manual/*.plist
+# A catalogue, as a property list in XML.
+catalogue() {
+    echo '<?xml version="1.0" encoding="UTF-8"?><plist version="0.9"><array>'
+    seq "$1" | while read -r id; do
+        echo "<dict><key>name</key><string>item $id</string><key>id</key><integer>$id</integer>"
+        echo "<key>tags</key><array><string>red</string><string>tag $((id % 97))</string></array>"
+        echo "<key>price</key><real>$((id % 640)).5</real></dict>"
+    done
+    echo '</array></plist>'
+}
+
+# The other tools work on several copies of the manual, so that starting is a small part of a run.
+mkdir manual
+record autogsdoc autogsdoc -Project Foundation -DocumentationDirectory manual "$headers"/*.h
+for copy in $(seq 40); do
+    cp -r manual "copy$copy"
+done
+record htmllinker HTMLLinker -FixupAllLinks YES copy[1-8]/*.html
+record xmlparse xmlparse copy[1-3]/*.gsdoc
+record plmerge plmerge merged.plist copy*/*.igsdoc copy*/*.plist
+catalogue 10000 >catalogue.plist
+record plparse plparse catalogue.plist

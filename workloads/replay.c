@@ -1,6 +1,6 @@
 #include "workloads/support/binding.h"
 #include "workloads/support/objects.h"
-#include "workloads/trace/trace.h"
+#include "workloads/trace/lives.h"
 
 typedef struct {
     live_set live;
@@ -8,6 +8,7 @@ typedef struct {
     workload_task *task;
     uint64_t drains;             /* in one iteration */
     const trace_step *drain_end; /* where the latest dealloc stopped */
+    lives_replay lives;
 } replay_state;
 
 /* Stands in for the objects whose deallocs used pools during one recorded drain. */
@@ -40,12 +41,12 @@ ARPOOL_INLINE const trace_step *replay_drain(replay_state *self, const trace_ste
     return self->drain_end;
 }
 
-/* Takes steps up to their STEP_RETURN, which it returns. */
+/* For a trace without births. Takes steps up to their STEP_RETURN, which it returns. */
 WORKLOAD_TIMED const trace_step *replay_steps(replay_state *self, const trace_step *step) {
     const workload_task *task = self->task;
     void **objects = self->live.objects, **tokens = self->tokens;
     for (;; step++) {
-        if (ARPOOL_LIKELY(step->kind == STEP_AUTORELEASE))
+        if (ARPOOL_LIKELY(step->kind == STEP_AUTORELEASE_LIVE))
             bench_autorelease(task, objects[step->number]);
         else if (step->kind == STEP_PUSH)
             tokens[step->number] = bench_push(task);
@@ -61,31 +62,41 @@ WORKLOAD_TIMED const trace_step *replay_steps(replay_state *self, const trace_st
 static void replay_set_up(void *state, workload_task *task) {
     const trace *recorded = task->trace;
     replay_state *self = state;
-    self->live = live_set_new(recorded->object_count, task->counting, 0);
+    self->live = live_set_new(recorded->live_count, task->counting, 0);
     self->tokens = workload_array(recorded->level_count, sizeof(void *));
     self->task = task;
-    for (size_t i = 0; i < recorded->step_count; i++) {
+    self->lives = (lives_replay){task, workload_array(recorded->births, sizeof(void *)),
+                                 self->live.objects, .tokens = self->tokens};
+    for (size_t i = 0; i < recorded->step_count && recorded->live_count && !recorded->is_dry; i++) {
         trace_step step = recorded->steps[i];
-        if (step.kind == STEP_AUTORELEASE)
+        if (step.kind == STEP_AUTORELEASE_LIVE)
             ((live_object *)self->live.objects[step.number])->releases_per_iteration++;
         self->drains += step.kind == STEP_DRAIN;
     }
 }
 
 static uint64_t replay_run(void *state, workload_task *task, uint64_t iterations) {
+    replay_state *self = state;
     for (uint64_t i = 0; i < iterations; i++)
-        replay_steps(state, task->trace->steps);
+        if (task->trace->is_dry)
+            lives_walk_steps(&self->lives);
+        else if (task->trace->births)
+            lives_replay_once(&self->lives);
+        else
+            replay_steps(self, task->trace->steps);
     return iterations * task->trace->autoreleases;
 }
 
 static void replay_verify(void *state, workload_task *task) {
-    fresh_require(task->iterations * ((replay_state *)state)->drains, task->deaths);
+    uint64_t deaths = task->trace->is_dry ? 0 : task->trace->births;
+    fresh_require(task->iterations * (deaths + ((replay_state *)state)->drains), task->deaths);
     live_set_verify(state, task);
 }
 
 static void replay_tear_down(void *state, workload_task *task) {
     live_set_tear_down(state, task);
     free(((replay_state *)state)->tokens);
+    free(((replay_state *)state)->lives.born);
 }
 
 WORKLOAD(replay) = {

@@ -32,6 +32,7 @@ typedef struct workload_task {
 
     uint64_t iterations, ops; /* of the runs that have returned */
     uint64_t deaths;          /* of the fresh objects that it made */
+    bool is_paused;           /* see workload_pause */
 } workload_task;
 
 enum {
@@ -40,6 +41,8 @@ enum {
     WORKLOAD_REPLAYS_TRACE = 1 << 2, /* has a scenario for each trace that the user names */
     WORKLOAD_USES_NO_POOL = 1 << 3,
     WORKLOAD_BYPASSES_CACHE = 1 << 4, /* what it allocates never reaches the object cache */
+    WORKLOAD_NEEDS_POOL = 1 << 5,     /* it uses objects that only a pool keeps alive */
+    WORKLOAD_IS_REALISTIC = 1 << 6, /* its counts are atomic by default, as a real runtime's are */
 };
 
 /* What a scenario asks of a pool, for the plan to leave out those that cannot do it in time. */
@@ -47,6 +50,7 @@ typedef struct {
     double ops;     /* in one iteration */
     double objects; /* made by set_up */
     long depth;
+    double bytes; /* optional: the most that a thread needs */
 } workload_demand;
 
 /* Of the functions, only `run` and `verify` are required. */
@@ -87,6 +91,11 @@ ARPOOL_API const workload_binding poolbench_binding;
 #define DIRECT_BINDING(pool, ...)                                                                  \
     const workload_binding poolbench_binding = {                                                   \
         POOLBENCH_VERSION, pool, (const workload *const[]){__VA_ARGS__, NULL}, .is_direct = true}
+
+/* What a run does between these is not timed. They take the task that the run was given, and each
+ * makes a system call. */
+ARPOOL_API void workload_pause(workload_task *task);
+ARPOOL_API void workload_resume(workload_task *task);
 
 /* Ends the sample, which then has no timing. */
 ARPOOL_API ARPOOL_NORETURN void workload_fail(const char *format, ...)

@@ -107,7 +107,7 @@ static void measure_speedup(comparison *self, contender *subject) {
     if (metrics[self->metric].flags & METRIC_EXACT)
         logs = estimate_exact(logs.value);
     self->with_interval += subject != subject->baseline && !isnan(logs.low);
-    subject->speedup = (estimate){exp(logs.value), exp(logs.low), exp(logs.high)};
+    subject->speedup = estimate_exp(logs);
 }
 
 comparison compare_with_baseline(dataset *results, const char *baseline, metric which) {

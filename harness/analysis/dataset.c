@@ -25,11 +25,12 @@ dataset *dataset_new(void) {
     dataset self = {.scenarios = g_ptr_array_new_with_free_func(free_scenario),
                     .contenders = g_ptr_array_new_with_free_func(free_contender),
                     .details = json_array(),
+                    .traces = json_object(),
                     .omissions = omissions_new(),
                     .scenario_index = g_hash_table_new(setup_hash, setup_equal),
                     .contender_index = g_hash_table_new(setup_hash, same_contender),
                     .failed_rounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                    .shares = g_string_chunk_new(1 << 16)};
+                    .lists = g_string_chunk_new(1 << 16)};
     return g_memdup2(&self, sizeof self);
 }
 
@@ -37,11 +38,12 @@ void dataset_free(dataset *self) {
     g_ptr_array_unref(self->scenarios);
     g_ptr_array_unref(self->contenders);
     json_decref(self->details);
+    json_decref(self->traces);
     g_array_unref(self->omissions);
     g_hash_table_unref(self->scenario_index);
     g_hash_table_unref(self->contender_index);
     g_hash_table_unref(self->failed_rounds);
-    g_string_chunk_free(self->shares);
+    g_string_chunk_free(self->lists);
     g_free(self);
 }
 
@@ -57,7 +59,8 @@ static scenario *scenario_of(dataset *self, setup shared) {
 
 static contender *contender_of(dataset *self, const result_row *row) {
     contender key = {row->setup, .name = row->setup.of[AXIS_IMPL], .compiler = row->compiler,
-                     .is_floor = g_str_equal(row->role, ROLE_FLOOR)};
+                     .is_floor = g_str_equal(row->role, ROLE_FLOOR),
+                     .is_recorded = g_str_equal(row->role, ROLE_RECORDED)};
     key.scenario = scenario_of(self, result_row_scenario(row, &key.fixed));
     contender *found = g_hash_table_lookup(self->contender_index, &key);
     if (!found) {
@@ -85,14 +88,16 @@ contender *dataset_add(dataset *self, const result_row *row) {
     }
     bool has_shares = setup_number(&row->setup, AXIS_THREADS) > 1;
     sample *added = g_malloc(sizeof *added + metric_count * sizeof(double));
-    *added = (sample){row->run,
-                      has_shares ? g_string_chunk_insert(self->shares, row->thread_shares) : "",
-                      (int)row->round};
+    *added =
+        (sample){row->run, has_shares ? g_string_chunk_insert(self->lists, row->thread_shares) : "",
+                 (int)row->round};
     for (metric each = 0; each < metric_count; each++)
         added->metrics[each] = row->metrics[each] /
                                (metrics[each].flags & METRIC_TOTAL ? row->metrics[METRIC_OPS] : 1);
     g_ptr_array_add(owner->samples, added);
-    if (!self->first_pool && !owner->is_floor)
+    if (*row->heap_timeline && !owner->heap_timeline)
+        owner->heap_timeline = g_string_chunk_insert(self->lists, row->heap_timeline);
+    if (!self->first_pool && !owner->is_floor && !owner->is_recorded)
         self->first_pool = row->setup.of[AXIS_IMPL];
     return owner;
 }

@@ -20,7 +20,9 @@ typedef struct contender {
     axis_set fixed;   /* the axes at which it may differ from its scenario */
     const char *name; /* its impl, and its build if the results have several of that */
     const char *compiler;
-    bool is_floor; /* releases at once: shows the least that a workload costs, and is no pool */
+    bool is_floor;    /* releases at once: shows the least that a workload costs, and is no pool */
+    bool is_recorded; /* replays a trace on what its program really used */
+    const char *heap_timeline; /* null if it was not measured */
     GPtrArray *samples;
     sample *medians;     /* null if no sample has a timing */
     const char *failure; /* the status of a failed sample */
@@ -46,10 +48,11 @@ typedef struct {
     const char *first_pool; /* null if only the floor has a timing */
     size_t repeats;         /* rows that were given more than once, and counted once */
     json_t *details;        /* an array: what the JSON beside each file holds */
+    json_t *traces;         /* their descriptions, by name */
     GArray *omissions;
 
     GHashTable *scenario_index, *contender_index, *failed_rounds;
-    GStringChunk *shares;
+    GStringChunk *lists;
 } dataset;
 
 dataset *dataset_new(void);

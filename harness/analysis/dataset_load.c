@@ -3,6 +3,7 @@
 #include "harness/results/details.h"
 #include "harness/results/reader.h"
 #include "harness/support/message.h"
+#include "harness/support/values.h"
 
 #include <math.h>
 
@@ -16,6 +17,10 @@ static void add_details(dataset *self, json_t *details) {
             return;
     json_array_append(self->details, details);
     omissions_add_json(self->omissions, json_object_get(details, "left_out"));
+    const json_t *traces = json_object_get(details, "traces");
+    for (size_t i = 0; i < json_array_size(traces); i++)
+        json_object_set(self->traces, member_text(json_array_get(traces, i), "name"),
+                        json_array_get(traces, i));
 }
 
 static int sort_scenarios(const void *a, const void *b) {

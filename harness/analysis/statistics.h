@@ -2,12 +2,17 @@
  * one table hold together 95 times in 100: each gets 5% divided by the number of comparisons. */
 #pragma once
 
+#include <math.h>
 #include <stddef.h>
 
 /* `low` and `high` are NAN when there are too few values for an interval. */
 typedef struct {
     double value, low, high;
 } estimate;
+
+static inline estimate estimate_exp(estimate logs) {
+    return (estimate){exp(logs.value), exp(logs.low), exp(logs.high)};
+}
 
 /* The fewest rounds that give a paired interval. */
 int rounds_needed(size_t comparisons);

@@ -1,6 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/support/message.h"
-#include "harness/trace/describe.h"
+#include "harness/support/values.h"
 #include "harness/trace/load.h"
 
 enum { BAR_WIDTH = 40 };
@@ -11,7 +11,10 @@ static json_int_t integer(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
 
-static void print_histogram(const char *title, const json_t *bins, json_int_t total) {
+static void print_histogram(const char *title, const json_t *bins) {
+    json_int_t total = 0;
+    for (size_t i = 0; i < json_array_size(bins); i++)
+        total += integer(json_array_get(bins, i), "count");
     if (total == 0)
         return;
     printf("\n%s\n", title);
@@ -27,32 +30,81 @@ static void print_histogram(const char *title, const json_t *bins, json_int_t to
     }
 }
 
-static void print_table(const json_t *about) {
+static void print_figure(const char *label, const json_t *value, bool is_share) {
+    if (json_is_string(value))
+        printf("  %-30s %10s\n", label, json_string_value(value));
+    else if (json_is_integer(value))
+        printf("  %-30s %10lld\n", label, json_integer_value(value));
+    else if (json_is_real(value) && is_share)
+        printf("  %-30s %9.1f%%\n", label, 100 * json_real_value(value));
+    else if (json_is_real(value))
+        printf("  %-30s %10.3f\n", label, json_real_value(value));
+}
+
+static void print_figures(const json_t *about) {
     static const struct {
         const char *label, *key;
-    } counts[] = {
-        {"bytes", "bytes"},
-        {"events", "events"},
-        {"threads", "threads"},
-        {"pools", "pools"},
-        {"greatest depth", "max_depth"},
-        {"autoreleases", "autoreleases"},
-        {"  of an object still pending", "repeats"},
-        {"  during a drain", "during_drains"},
+        const char *part; /* of that member, if it is an object */
+        bool is_share;
+    } figures[] = {
+        {"bytes", .key = "bytes"},
+        {"events", .key = "events"},
+        {"threads", .key = "threads"},
+        {"seconds of CPU time", .key = "cpu_seconds"},
+        {"pool", .key = "pool"},
+        {"allocator", .key = "allocator"},
+        {"pools", .key = "pools"},
+        {"greatest depth", .key = "max_depth"},
+        {"autoreleases", .key = "autoreleases"},
+        {"  of an object still pending", .key = "repeats"},
+        {"  during a drain", .key = "during_drains"},
+        {"  coalesced by look-back 1", "coalesced", "1", true},
+        {"  coalesced by look-back 4", "coalesced", "4", true},
+        {"  the object's last reference", "last_reference_share", .is_share = true},
+        {"objects", .key = "objects"},
+        {"  used by several threads", .key = "cross_thread_objects"},
+        {"  most bytes alive", .key = "peak_live_bytes"},
+        {"retains", .key = "retains"},
+        {"releases, besides the pools'", .key = "releases"},
+        {"deaths", .key = "deaths"},
+        {"  inside a drain", .key = "deaths_in_drains"},
+        {"  caused by a dealloc", .key = "deaths_by_deallocs"},
     };
-    puts(json_string_value(json_object_get(about, "name")));
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
-        printf("  %-30s %10lld\n", counts[i].label, integer(about, counts[i].key));
-    const char *look_back;
-    json_t *share;
-    json_object_foreach (json_object_get(about, "coalesced"), look_back, share) {
-        printf("    coalesced by look-back %-5s %9.1f%%\n", look_back,
-               100 * json_real_value(share));
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        const json_t *value = json_object_get(about, figures[i].key);
+        print_figure(figures[i].label,
+                     figures[i].part ? json_object_get(value, figures[i].part) : value,
+                     figures[i].is_share);
     }
-    print_histogram("Pools by size", json_object_get(about, "pool_sizes"), integer(about, "pools"));
-    print_histogram("Pools by depth", json_object_get(about, "depths"), integer(about, "pools"));
-    print_histogram("Repeats by distance", json_object_get(about, "repeat_distances"),
-                    integer(about, "repeats"));
+}
+
+static void print_heaviest_pools(const json_t *pools, double peak_bytes) {
+    if (json_array_size(pools))
+        printf("\nPools that hold the most dying bytes, where one more pool would help most\n"
+               "%10s %6s %5s %17s %10s %12s %8s\n",
+               "pool", "thread", "depth", "part of the run", "deaths", "bytes", "of peak");
+    for (size_t i = 0; i < json_array_size(pools); i++) {
+        const json_t *pool = json_array_get(pools, i);
+        printf("%10lld %6lld %5lld %6.1f%% to %5.1f%% %10lld %12lld %7.1f%%\n",
+               integer(pool, "pool"), integer(pool, "thread"), integer(pool, "depth"),
+               100 * member_number(pool, "opened"), 100 * member_number(pool, "drained"),
+               integer(pool, "deaths"), integer(pool, "dying_bytes"),
+               100 * member_number(pool, "dying_bytes") / peak_bytes);
+    }
+}
+
+static void print_table(const json_t *about) {
+    bool has_deaths = json_is_true(json_object_get(about, "has_deaths"));
+    printf("%s%s\n", member_text(about, "name"), has_deaths ? "" : ", which has no deaths");
+    print_figures(about);
+    print_histogram("Pools by size", json_object_get(about, "pool_sizes"));
+    print_histogram("Pools by depth", json_object_get(about, "depths"));
+    print_histogram("Repeats by distance", json_object_get(about, "repeat_distances"));
+    print_histogram("Objects by size in bytes", json_object_get(about, "object_sizes"));
+    print_histogram("Deaths by lifetime, in objects made meanwhile",
+                    json_object_get(about, "lifetimes"));
+    print_heaviest_pools(json_object_get(about, "heaviest_pools"),
+                         member_number(about, "peak_live_bytes"));
 }
 
 static int inspect(int argc, char **argv) {
@@ -66,10 +118,7 @@ static int inspect(int argc, char **argv) {
     if (g_strv_length(files) != 1)
         refuse("inspect takes one trace file. See 'poolbench inspect --help'.");
 
-    g_autoptr(trace) loaded = trace_load(files[0]);
-    trace_mention_truncation(loaded, files[0]);
-    g_autofree char *name = trace_name(loaded, files[0]);
-    json_auto_t *about = trace_describe(loaded, name);
+    json_auto_t *about = trace_load_description(files[0]);
     if (as_json) {
         json_dumpf(about, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
         putchar('\n');
@@ -80,4 +129,4 @@ static int inspect(int argc, char **argv) {
 }
 
 const command inspect_command = {
-    "inspect", "FILE", "Describe a trace: pool sizes, depth, repeats and coalescing", inspect};
+    "inspect", "FILE", "Describe a trace: its pools, and how its objects live and die", inspect};

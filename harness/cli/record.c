@@ -1,37 +1,17 @@
 #include "harness/cli/command.h"
 #include "harness/support/message.h"
-#include "harness/trace/collect.h"
-#include "harness/trace/launch.h"
-#include "harness/trace/load.h"
+#include "harness/trace/record/gaps.h"
+#include "harness/trace/record/launch.h"
 
-#include <errno.h>
+#include <inttypes.h>
 #include <sys/wait.h>
 
 extern const command record_command;
-
-/* Before the program runs, so that a long run cannot end with nowhere to go. */
-static FILE *create_trace_file(const char *path) {
-    FILE *file = fopen(path, "wbxe");
-    if (!file && errno == EEXIST)
-        refuse("%s exists already; remove it or choose another --out", path);
-    if (!file)
-        refuse("cannot create %s: %s", path, g_strerror(errno));
-    return file;
-}
 
 static char *describe_ending(int wait_status) {
     if (WIFSIGNALED(wait_status))
         return g_strdup_printf("was ended by a signal (%s)", g_strsignal(WTERMSIG(wait_status)));
     return g_strdup_printf("exited with status %d", WEXITSTATUS(wait_status));
-}
-
-static const char *explain_silence(const spool *recording) {
-    if (!recording->recorder_loaded)
-        return "never started the recorder. A static or set-user-ID program cannot be recorded";
-    if (recording->chunks_wanted > 0)
-        return "autoreleased no object into a pool";
-    return "used neither NSAutoreleasePool nor the objc_autoreleasePool functions of a shared "
-           "library. Pools that are inlined or linked statically cannot be seen";
 }
 
 static int record(int argc, char **argv) {
@@ -44,29 +24,23 @@ static int record(int argc, char **argv) {
         refuse("%s is missing. Use: poolbench record --out FILE -- PROGRAM [ARG...]",
                out ? "the program" : "--out");
 
-    g_autofree char *spool_path = NULL;
-    const spool *recording = spool_create(&spool_path);
-    FILE *file = create_trace_file(out);
-    finished_program program;
-    int error = run_recorded(arguments, spool_path, &program);
-    if (error) {
-        remove(out);
-        refuse("cannot run '%s': %s", arguments[0], g_strerror(error));
-    }
-
-    spool_write_trace(recording, program.process, file);
-    if (ferror(file) | fclose(file))
-        refuse("cannot write all of %s: %s", out, g_strerror(errno));
-    g_autoptr(trace) written = trace_load(out);
-    if (written->autoreleases == 0) {
-        remove(out);
-        refuse("nothing recorded: '%s' %s and %s.", arguments[0],
-               describe_ending(program.wait_status), explain_silence(recording));
-    }
-    say("recorded %zu events of %zu thread%s in %s (%zu bytes)", written->events, written->threads,
-        written->threads == 1 ? "" : "s", out, written->bytes);
-    return end_like_program(program.wait_status);
+    collector calls = collector_new();
+    recordings traces = recordings_new(out); /* now, so that a long run has somewhere to go */
+    int wait_status, start_error = run_recorded(arguments, &calls, &traces, &wait_status);
+    recording_totals kept = recordings_finish(&traces);
+    if (start_error)
+        refuse("cannot run '%s': %s", arguments[0], g_strerror(start_error));
+    if (traces.error)
+        refuse("cannot write all of %s: %s. The program ran on unrecorded.", out,
+               g_strerror(traces.error));
+    bool has_gaps = say_gaps(&calls.spool->header);
+    if (!kept.autoreleases)
+        refuse("nothing recorded: '%s' %s and %s.", arguments[0], describe_ending(wait_status),
+               explain_silence(&calls.spool->header, traces.saw_pools, has_gaps));
+    say("recorded %" PRIu64 " events of %" PRIu64 " thread%s in %s (%" PRIu64 " bytes)",
+        kept.events, kept.threads, kept.threads == 1 ? "" : "s", out, kept.bytes);
+    return end_like_program(wait_status);
 }
 
 const command record_command = {"record", "-- PROGRAM [ARG...]",
-                                "Record how an unmodified program uses its pools", record};
+                                "Record how an unmodified program uses pools and objects", record};

@@ -30,6 +30,10 @@ const metric_info metrics[] = {
     {"instructions", METRIC_TOTAL | METRIC_EXACT, UNIT_PLAIN, events, "instructions"},
     {"cache_misses", METRIC_TOTAL, UNIT_PLAIN, events, "cache misses"},
     {"branch_misses", METRIC_TOTAL, UNIT_PLAIN, events, "branch misses"},
+    {"drain_deaths", 0, UNIT_PLAIN, memory, "deaths in pops/op"},
+    {"program_ns", .flags = 0},
+    {"pool_alone_ns", .flags = 0},
+    {"replay_ns", .flags = 0},
 };
 
 const metric metric_count = G_N_ELEMENTS(metrics);

@@ -30,7 +30,7 @@ enum {
     METRIC_COST,
     METRIC_THROUGHPUT,
     METRIC_CONTROL,
-    MAX_METRICS = 28
+    MAX_METRICS = 32
 };
 
 extern const metric_info metrics[];

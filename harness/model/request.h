@@ -12,6 +12,9 @@ enum { REQUEST_PROTOCOL = 1 };
 enum { MEASURE_PAUSES = 1 << 0, MEASURE_MEMORY = 1 << 1, MEASURE_INSTRUCTIONS = 1 << 2 };
 extern const char *const measure_names[];
 
+/* The plan asks for these. One contender times the parts of a replay; the others wait for it. */
+enum { MEASURE_REPLAY_PARTS = 1 << 8, MEASURE_NOTHING = 1 << 9 };
+
 typedef struct {
     setup setup;
     json_t *params;
@@ -19,9 +22,10 @@ typedef struct {
     const char *trace_path, *call_binding;
     unsigned measure;
     uint32_t seed, layout;
-    unsigned seat;       /* in the table of turns */
-    double stretch;      /* times min-time */
-    uint64_t iterations; /* if given, it only counts the instructions of so many */
+    unsigned seat;          /* in the table of turns */
+    double stretch;         /* times min-time */
+    uint64_t iterations;    /* if given, it only counts the instructions of so many */
+    const char *steps_path; /* the trace, decoded already; only for a sample of the same build */
 } sample_request;
 
 json_t *request_to_json(const sample_request *request);

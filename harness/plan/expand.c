@@ -35,10 +35,10 @@ static GPtrArray *values_of_param(const expansion *self, const workload_param *p
     return numbers;
 }
 
-/* Counts are plain unless objects are shared: an atomic instruction hides what pools differ in. */
+/* Counts are plain where they can be: an atomic instruction hides what pools differ in. */
 static const char *default_of(const expansion *self, axis which) {
-    unsigned traits = self->section->workload->traits;
-    if (which == AXIS_COUNTING && traits & WORKLOAD_SHARES_OBJECTS)
+    unsigned traits = scenario_traits(&self->scenario);
+    if (which == AXIS_COUNTING && traits & (WORKLOAD_SHARES_OBJECTS | WORKLOAD_IS_REALISTIC))
         return "atomic";
     if (which == AXIS_THREADS && (self->suite->text || traits & WORKLOAD_IN_PAIRS))
         return self->suite->text ? "sweep" : "2";
@@ -72,6 +72,12 @@ static GPtrArray *values_of_axis(const expansion *self, axis which) {
     return values;
 }
 
+static void note_unbuilt(const expansion *self, const char *name) {
+    omissions_add(self->plan->omissions,
+                  (omission){{.of[AXIS_IMPL] = axis_value(AXIS_IMPL, name)},
+                             .reason = "its library was missing when poolbench was built"});
+}
+
 static GPtrArray *choose_pools(const expansion *self) {
     pool_catalog *catalog = self->plan->catalog;
     bool replays = self->section->workload->traits & WORKLOAD_REPLAYS_TRACE;
@@ -81,9 +87,7 @@ static GPtrArray *choose_pools(const expansion *self) {
     GPtrArray *chosen = catalog_select(catalog, catalog->labelled && !typed ? NULL : list.value,
                                        list.origin, typed ? NULL : unbuilt);
     for (guint i = 0; i < unbuilt->len; i++)
-        omissions_add(self->plan->omissions,
-                      (omission){{.of[AXIS_IMPL] = axis_value(AXIS_IMPL, unbuilt->pdata[i])},
-                                 .reason = "its library was missing when poolbench was built"});
+        note_unbuilt(self, unbuilt->pdata[i]);
     return chosen;
 }
 
@@ -125,6 +129,25 @@ static void try_params(expansion *self, guint index) {
     try_axes(self, 0);
 }
 
+/* Beside the chosen pools, a trace is replayed on what its program really used. */
+static void try_trace(expansion *self, const planned_trace *trace) {
+    self->scenario.trace = trace;
+    g_ptr_array_unref(self->axis_values[AXIS_COUNTING]);
+    self->axis_values[AXIS_COUNTING] = values_of_axis(self, AXIS_COUNTING);
+
+    const char *name = trace ? member_text(trace->description, "pool") : "",
+               *allocator = trace && !SANITIZED ? member_text(trace->description, "allocator") : "";
+    pool_info *recorded =
+        *name ? catalog_recorded(self->plan->catalog, name, *allocator ? allocator : "system")
+              : NULL;
+    if (recorded)
+        g_ptr_array_add(self->pools, recorded);
+    else if (*name)
+        note_unbuilt(self, name);
+    try_params(self, 0);
+    g_ptr_array_remove(self->pools, recorded);
+}
+
 static void read_settings(expansion *self) {
     planned_scenario *made = &self->scenario;
     made->setup.of[AXIS_WORKLOAD] = axis_value(AXIS_WORKLOAD, made->workload->name);
@@ -163,10 +186,8 @@ void plan_add_section(plan *plan, const suite *suite, const section *section) {
                MAX_SCENARIOS);
 
     self.pools = choose_pools(&self);
-    for (guint i = 0; i < traces->len; i++) {
-        self.scenario.trace = traces->pdata[i];
-        try_params(&self, 0);
-    }
+    for (guint i = 0; i < traces->len; i++)
+        try_trace(&self, traces->pdata[i]);
     g_ptr_array_unref(self.pools);
     for (axis each = 0; each < AXIS_COUNT; each++)
         g_ptr_array_unref(self.axis_values[each]);

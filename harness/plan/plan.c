@@ -37,6 +37,8 @@ static const char *pool_skip_reason(const planned_scenario *where, const planned
     const pool_info *pool = who->pool;
     if (pool->inline_only && !json_object_get(pool->inline_workloads, where->workload->name))
         return "it has no version of this workload";
+    if (pool->is_floor && !pool->inline_only && scenario_traits(where) & WORKLOAD_NEEDS_POOL)
+        return "it releases at once, and these objects are used after their autorelease";
     if (pool->max_depth && where->demand.depth + 1 > pool->max_depth) /* with the outer pool */
         return "it cannot nest pools this deep";
     /* Unlike a workload, a trace has no smaller size at which a slow pool can be seen. */

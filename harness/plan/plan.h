@@ -54,6 +54,10 @@ void plan_keep_shard(plan *self, const char *shard);
 /* Takes a pool that breaks a rule out of every scenario. */
 void plan_drop_pool(plan *self, const pool_info *pool, const char *reason);
 
+static inline unsigned scenario_traits(const planned_scenario *self) {
+    return self->workload->traits | (self->trace ? self->trace->traits : 0);
+}
+
 static inline const planned_contender *contender_at(const planned_scenario *where, guint index) {
     return &g_array_index(where->contenders, planned_contender, index);
 }

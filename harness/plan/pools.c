@@ -11,10 +11,10 @@
 enum { DESCRIBE_SECONDS = 10, LONGEST_LABEL = 100 };
 
 /* These need a library that a build may lack. */
-static const char *const optional_peers[] = {
-    "gnustep",    "talloc",           "apr",          "gnustep-direct", "talloc-direct",
-    "apr-direct", "libblocksruntime", "arc-baseline", "arc-dedup",      "arc-flat",
-    NULL};
+static const char *const optional_peers[] = {"gnustep",          "talloc",        "apr",
+                                             "gnustep-direct",   "talloc-direct", "apr-direct",
+                                             "libblocksruntime", "arc-baseline",  "arc-dedup",
+                                             "arc-flat",         "apr-arena",     NULL};
 
 job pool_job(const pool_info *pool, const char *command) {
     return (job){pool->build->program, command, pool->path, .pool_settings = pool->settings};
@@ -230,6 +230,18 @@ static void choose_item(selection *self, const char *item) {
     else
         for (guint i = builds->len > 2; i < builds->len; i++)
             choose_list(self, builds->pdata[i], item);
+}
+
+pool_info *catalog_recorded(pool_catalog *catalog, const char *name, const char *allocator) {
+    pool_info pool = {.build = catalog->builds->pdata[0], .is_recorded = true};
+    if (!(pool.path = shipped_path(pool.build, name)))
+        return NULL;
+    pool.name = g_strconcat(name, ":as-recorded", NULL);
+    pool.settings = g_strdup("");
+    pool.fixed.of[AXIS_BINDING] = axis_value(AXIS_BINDING, "call");
+    pool.fixed.of[AXIS_COUNTING] = axis_value(AXIS_COUNTING, "atomic");
+    pool.fixed.of[AXIS_ALLOCATOR] = axis_value(AXIS_ALLOCATOR, allocator);
+    return describe(catalog, pool, pool.name);
 }
 
 GPtrArray *catalog_select(pool_catalog *catalog, const char *list, const char *origin,

@@ -17,6 +17,7 @@ typedef struct {
     const char *summary;
     unsigned max_depth, typical_ns;
     bool is_floor, inline_only;
+    bool is_recorded;         /* it stands for what a recorded program used */
     bool has_layouts;         /* copies with their code elsewhere */
     json_t *inline_workloads; /* an object with their names as keys */
     json_t *description;
@@ -44,6 +45,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(pool_catalog, catalog_free)
  * `unbuilt` if that is given, and is refused if not. */
 GPtrArray *catalog_select(pool_catalog *catalog, const char *list, const char *origin,
                           GPtrArray *unbuilt);
+
+/* What a recorded program ran on: that pool, called, with atomic counts and that allocator. Null if
+ * this build lacks the pool. */
+pool_info *catalog_recorded(pool_catalog *catalog, const char *name, const char *allocator);
 
 /* A job for this pool, to be completed by the caller. */
 job pool_job(const pool_info *pool, const char *command);

@@ -101,10 +101,11 @@ double round_seconds(const planned_scenario *where) {
     return seconds;
 }
 
-/* Any operation may hold an object and an entry. */
+/* Unless the workload knows better, any operation may hold an object and an entry. */
 double sample_bytes(const planned_scenario *where, const planned_contender *who) {
     const double process = 4e6, per_operation = 64;
-    return process + per_operation * fmax(where->demand.ops, where->demand.objects) *
+    workload_demand demand = where->demand;
+    return process + (demand.bytes ?: per_operation * fmax(demand.ops, demand.objects)) *
                          setup_number(&who->setup, AXIS_THREADS);
 }
 

@@ -3,7 +3,6 @@
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
 #include "harness/support/values.h"
-#include "harness/trace/describe.h"
 #include "harness/trace/load.h"
 
 /* A file, relative to `folder` if there is one, or else a shipped trace. */
@@ -23,24 +22,37 @@ static char *locate(const char *name, const char *folder, const char *origin) {
     return g_strdup_printf("%s/%s.trace", shipped_folder, name);
 }
 
+static workload_demand demand_of(const trace *self) {
+    const double per_birth = sizeof(void *), per_live_object = 64, allocator_slack = 2;
+    return (workload_demand){self->step_count, self->live_count, self->level_count,
+                             per_birth * self->births + per_live_object * self->live_count +
+                                 allocator_slack * self->peak_bytes};
+}
+
 static planned_trace *intern(GPtrArray *known, inputs *watched, const char *path) {
-    g_autoptr(trace) loaded = trace_load(path);
-    g_autofree char *name = trace_name(loaded, path);
+    json_auto_t *description = trace_load_description(path);
+    const char *name = member_text(description, "name");
     for (guint i = 0; i < known->len; i++)
         if (g_str_equal(((planned_trace *)known->pdata[i])->name, name))
             return known->pdata[i];
 
-    trace_mention_truncation(loaded, path);
+    g_autoptr(trace) loaded = trace_load(path);
     if (loaded->autoreleases == 0)
         refuse("%s holds no autorelease, so there is nothing to replay", path);
+    if (loaded->is_partial)
+        say("%s is long; replaying its first %.1f s", path, loaded->cpu_seconds);
+    json_object_set_new(description, "replayed_autoreleases", json_integer(loaded->autoreleases));
     g_autofree char *what = g_strconcat("the trace ", name, NULL);
     inputs_add_files(watched, what, (const char *[]){path, NULL});
     planned_trace *added = g_new(planned_trace, 1);
     *added = (planned_trace){
         .name = g_strdup(name),
         .path = g_strdup(path),
-        .demand = {loaded->step_count, loaded->object_count, loaded->level_count},
-        .description = trace_describe(loaded, name),
+        .steps_path = trace_share(loaded),
+        .traits = (loaded->births ? WORKLOAD_NEEDS_POOL : 0) |
+                  (member_number(description, "format") > 1 ? WORKLOAD_IS_REALISTIC : 0),
+        .demand = demand_of(loaded),
+        .description = json_incref(description),
     };
     g_ptr_array_add(known, added);
     return added;
@@ -80,6 +92,7 @@ void planned_trace_free(void *data) {
     planned_trace *self = data;
     g_free(self->name);
     g_free(self->path);
+    g_free(self->steps_path);
     json_decref(self->description);
     g_free(self);
 }

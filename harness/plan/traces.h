@@ -6,6 +6,8 @@
 
 typedef struct {
     char *name, *path;
+    char *steps_path; /* where samples find it decoded */
+    unsigned traits;  /* that it adds to the workload's */
     workload_demand demand;
     json_t *description;
 } planned_trace;

@@ -54,9 +54,25 @@ static void on_signal(int number) {
     raise(number);
 }
 
-void descendants_watch(void) {
+void descendants_adopt(void) {
     inherited = list_children();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+char *descendants_first_running(void) {
+    process_list children = list_children();
+    for (size_t i = 0; i < children.count; i++) {
+        g_autofree char *path = g_strdup_printf("/proc/%d/comm", children.pids[i]);
+        char *name;
+        if (!is_inherited(children.pids[i]) && waitpid(children.pids[i], NULL, WNOHANG) == 0 &&
+            g_file_get_contents(path, &name, NULL, NULL))
+            return g_strchomp(name);
+    }
+    return NULL;
+}
+
+void descendants_watch(void) {
+    descendants_adopt();
     struct sigaction once = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);

@@ -10,7 +10,7 @@ static const struct {
 } kinds[] = {
     [CHART_LINES] = {"lines", 12},        [CHART_DOTS] = {"dots", 12},
     [CHART_INTERVALS] = {"intervals", 4}, [CHART_HEAT] = {"heat", 4},
-    [CHART_BARS] = {"bars", 12},
+    [CHART_BARS] = {"bars", 12},          [CHART_CURVES] = {"curves", 12},
 };
 
 json_t *chart_text(const char *text) {

@@ -11,6 +11,7 @@
 typedef enum {
     CHART_LINES,     /* `at` across, `value` up */
     CHART_DOTS,      /* the same, not joined */
+    CHART_CURVES,    /* the same, in the order given, on linear axes and without markers */
     CHART_INTERVALS, /* a row per category; points also have "low" and "high" */
     CHART_HEAT,      /* a row per category, a column per series; points also have "text" */
     CHART_BARS,      /* a row per category, and one series of percentages */

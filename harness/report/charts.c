@@ -156,6 +156,32 @@ static void add_memory(chart_set *self, const char *name, const char *title, con
     finish(self, drawn);
 }
 
+/* The heap is watched through calls in either binding, so a pool gets one curve. */
+static void add_timelines(chart_set *self) {
+    chart drawn = {"heap-over-time",
+                   CHART_CURVES,
+                   "The heap over time",
+                   "Two iterations. Where drains are too many to draw, the curve goes between the "
+                   "lowest and the highest readings.",
+                   "autoreleases so far",
+                   "heap in use (bytes)",
+                   .min_places = 3};
+    const contender *last = NULL;
+    for (guint i = 0; i < self->timed->len; i++) {
+        const contender *each = self->timed->pdata[i];
+        if (!each->heap_timeline ||
+            (last && last->scenario == each->scenario && last->name == each->name))
+            continue;
+        last = each;
+        g_autofree char *panel = setup_describe(&each->scenario->setup, self->shown);
+        g_auto(GStrv) numbers = g_strsplit(each->heap_timeline, " ", -1);
+        for (char **pair = numbers; pair[0] && pair[1]; pair += 2)
+            chart_add(&drawn, panel, each, json_real(g_ascii_strtod(pair[0], NULL)),
+                      g_ascii_strtod(pair[1], NULL));
+    }
+    finish(self, drawn);
+}
+
 /* Shards put each scenario on one host, and a curve needs several scenarios. */
 static bool are_shards(const dataset *results) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(setup_hash, setup_equal, g_free, NULL);
@@ -193,6 +219,7 @@ json_t *charts_of(const comparison *self) {
                "peak pool storage (bytes)", "pool_peak_bytes");
     add_memory(&all, "heap-against-speed", "Peak heap against speed", "peak heap (bytes)",
                "heap_peak_bytes");
+    add_timelines(&all);
     charts_add_traces(all.charts, results);
     return all.charts;
 }

@@ -3,19 +3,6 @@
 #include "harness/report/wording.h"
 #include "harness/support/values.h"
 
-/* By name, since every shard of a run describes the same traces. */
-static json_t *described_traces(const dataset *results) {
-    json_t *traces = json_object();
-    for (size_t i = 0; i < json_array_size(results->details); i++) {
-        const json_t *listed = json_object_get(json_array_get(results->details, i), "traces");
-        for (size_t j = 0; j < json_array_size(listed); j++) {
-            json_t *trace = json_array_get(listed, j);
-            json_object_set(traces, member_text(trace, "name"), trace);
-        }
-    }
-    return traces;
-}
-
 static void add_bins(chart *drawn, const char *panel, const json_t *bins) {
     double total = 0;
     for (size_t i = 0; i < json_array_size(bins); i++)
@@ -59,33 +46,26 @@ static void add_coalescing(json_t *charts, json_t *traces) {
 }
 
 void charts_add_traces(json_t *charts, const dataset *results) {
-    json_auto_t *traces = described_traces(results);
-    add_histogram(charts, traces, "pool_sizes",
-                  (chart){
-                      .name = "trace-pool-sizes",
-                      .kind = CHART_BARS,
-                      .title = "Pool sizes in the traces",
-                      .caption = "",
-                      .place_label = "autoreleases",
-                      .value_label = "share of pools (%)",
-                  });
-    add_histogram(charts, traces, "depths",
-                  (chart){
-                      .name = "trace-depths",
-                      .kind = CHART_BARS,
-                      .title = "Nesting in the traces",
-                      .caption = "The outermost pool has depth 1.",
-                      .place_label = "depth",
-                      .value_label = "share of pools (%)",
-                  });
-    add_histogram(charts, traces, "repeat_distances",
-                  (chart){
-                      .name = "trace-repeat-distances",
-                      .kind = CHART_BARS,
-                      .title = "Distance between repeats in the traces",
-                      .caption = "A repeat autoreleases an object that is still pending.",
-                      .place_label = "autoreleases since the last",
-                      .value_label = "share of repeats (%)",
-                  });
-    add_coalescing(charts, traces);
+    static const struct {
+        const char *key, *name, *title, *caption, *place_label, *value_label;
+    } histograms[] = {
+        {"pool_sizes", "trace-pool-sizes", "Pool sizes in the traces", "", "autoreleases",
+         "share of pools (%)"},
+        {"depths", "trace-depths", "Nesting in the traces", "The outermost pool has depth 1.",
+         "depth", "share of pools (%)"},
+        {"repeat_distances", "trace-repeat-distances", "Distance between repeats in the traces",
+         "A repeat autoreleases an object that is still pending.", "autoreleases since the last",
+         "share of repeats (%)"},
+        {"object_sizes", "trace-object-sizes", "Object sizes in the traces", "", "bytes",
+         "share of objects (%)"},
+        {"lifetimes", "trace-lifetimes", "Lifetimes in the traces",
+         "Of the objects that died before the program ended.", "objects made meanwhile",
+         "share of deaths (%)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(histograms); i++)
+        add_histogram(charts, results->traces, histograms[i].key,
+                      (chart){histograms[i].name, CHART_BARS, histograms[i].title,
+                              histograms[i].caption, histograms[i].place_label,
+                              .value_label = histograms[i].value_label});
+    add_coalescing(charts, results->traces);
 }

@@ -1,5 +1,6 @@
 #include "harness/report/export.h"
 
+#include "harness/analysis/gain.h"
 #include "harness/report/wording.h"
 #include "harness/results/cell.h"
 
@@ -82,6 +83,8 @@ static json_t *describe_contender(const comparison *self, const contender *subje
             set_number(record, name, median_of(subject, each));
     }
     set_text(record, "thread_shares", subject->medians ? subject->medians->thread_shares : "");
+    set_text(record, "heap_timeline", subject->heap_timeline);
+    set_number(record, "program_saving", gain_of(self, subject).saving);
     return record;
 }
 

@@ -157,7 +157,7 @@ bool regression_print_paired(const comparison *self, double limit_percent, table
     for (guint i = 0; i < self->results->contenders->len; i++) {
         const contender *each = self->results->contenders->pdata[i];
         double growth = -log(each->speedup.value);
-        if (!(100 * expm1(growth) > limit_percent) || each->is_floor)
+        if (!(100 * expm1(growth) > limit_percent) || each->is_floor || each->is_recorded)
             continue;
         g_autofree char *place = setup_describe(&each->scenario->setup, self->results->varying);
         bool regressed = exceeds_limit(each, limit_percent);

@@ -77,6 +77,7 @@ static void print_run(const json_t *details, FILE *out) {
 void report_print_page(const comparison *self, const json_t *charts, const char *folder,
                        FILE *out) {
     fprintf(out, "%s<h2 id=summary>Summary</h2>\n%s", head, method);
+    summary_print_gains(self, STYLE_HTML, out);
     summary_print_notes(self, STYLE_HTML, out);
     summary_print_overview(self, STYLE_HTML, out);
 

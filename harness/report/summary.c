@@ -107,4 +107,5 @@ void summary_print(const comparison *self, table_style style, FILE *out) {
     if (self->results->scenarios->len > 2) /* else the ranking is overview enough */
         summary_print_overview(self, style, out);
     summary_print_notes(self, style, out);
+    summary_print_gains(self, style, out);
 }

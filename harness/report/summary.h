@@ -22,5 +22,8 @@ void summary_print_overview(const comparison *self, table_style style, FILE *out
 /* Failures, what was left out, warnings, and anything else that bears on trust. */
 void summary_print_notes(const comparison *self, table_style style, FILE *out);
 
+/* For each trace, a sentence on what its program spends and would save, after any caveats. */
+void summary_print_gains(const comparison *self, table_style style, FILE *out);
+
 /* Notes each contender that has failed samples, after `prefix`. */
 void summary_note_failures(table *notes, const dataset *results, const char *prefix);

@@ -1,3 +1,4 @@
+#include "harness/analysis/gain.h"
 #include "harness/analysis/lineup.h"
 #include "harness/report/summary.h"
 #include "harness/report/wording.h"
@@ -39,6 +40,10 @@ static void add_contender(table *ranking, const comparison *self, const contende
     table_take(ranking, word_ratio(subject->speedup.value));
     table_take(ranking,
                subject == subject->baseline ? g_strdup("") : word_interval(subject->speedup));
+    program_gain gain = gain_of(self, subject);
+    g_autofree char *saving = word_share(gain.saving);
+    table_take(ranking, g_strconcat(*saving && gain.verdict == VERDICT_INCONCLUSIVE ? "~" : "",
+                                    saving, NULL));
     table_take(ranking, reason == REASON_FAILED
                             ? word_reason_in_full(self, subject)
                             : g_strdup(word_verdict(verdict_of(subject), reason)));
@@ -46,7 +51,8 @@ static void add_contender(table *ranking, const comparison *self, const contende
 
 bool summary_ranks_omission(const omission *left_out, const scenario *each) {
     setup place = setup_only(&left_out->where, ~axes_with(AXIS_OF_CONTENDER));
-    if (!left_out->where.of[AXIS_IMPL] || !setup_matches(&each->setup, &place))
+    bool is_of_pool = left_out->where.of[AXIS_IMPL] && !left_out->where.of[AXIS_BINDING];
+    if (!is_of_pool || !setup_matches(&each->setup, &place))
         return false;
     for (guint i = 0; i < each->contenders->len; i++)
         if (((contender *)each->contenders->pdata[i])->setup.of[AXIS_IMPL] ==
@@ -75,9 +81,9 @@ void summary_print_ranking(const comparison *self, table_style style, FILE *out)
     g_autoptr(table) ranking =
         table_new("Cost, throughput and speedup%s%s%s", self->count ? " over " : "",
                   self->count ? baseline : "", common);
-    const char *headings[] = {"pool",         "binding", metrics[self->metric].heading,
-                              "Mops/s",       "shares",  "speedup",
-                              "95% interval", "verdict"};
+    const char *headings[] = {"pool",         "binding",       metrics[self->metric].heading,
+                              "Mops/s",       "shares",        "speedup",
+                              "95% interval", "program saves", "verdict"};
     for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
         table_add_column(ranking, headings[i], i >= 2 && i + 1 < G_N_ELEMENTS(headings));
 

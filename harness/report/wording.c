@@ -26,6 +26,12 @@ char *word_ratio(double ratio) {
                                                  : word_number(ratio);
 }
 
+char *word_share(double share) {
+    double percent = 100 * share;
+    int decimals = fabs(percent) < 0.995 ? 2 : fabs(percent) < 9.95;
+    return isfinite(percent) ? g_strdup_printf("%.*f%%", decimals, percent) : g_strdup("");
+}
+
 static char *with_unit(double number, double step, const char *const *units, bool whole) {
     if (isnan(number))
         return g_strdup("");

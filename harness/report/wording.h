@@ -13,6 +13,9 @@ char *word_ratio(double ratio);
 /* "2.21", "~1.02" if it is inconclusive, or "failed". */
 char *word_speedup(const contender *subject);
 
+/* Two significant digits of a fraction: "0.84%", "12%". */
+char *word_share(double share);
+
 char *word_count(double count);
 char *word_in_unit(double number, metric_unit unit);
 

@@ -8,6 +8,7 @@
 #define RESULT_OK "ok"
 #define ROLE_POOL "pool"
 #define ROLE_FLOOR "floor"
+#define ROLE_RECORDED "recorded"
 
 /* Text is never null. A number that was not measured is NAN here and empty in the file. Counts are
  * doubles too, which hold every whole number up to 2^53. */
@@ -16,7 +17,7 @@ typedef struct {
     const char *run, *status, *role, *compiler;
     setup setup;
     const char *in_scenario; /* "counting=plain" if the contender fixes an axis: see below */
-    const char *cpus, *thread_shares;
+    const char *cpus, *thread_shares, *heap_timeline;
     double metrics[MAX_METRICS];
 } result_row;
 

@@ -13,7 +13,9 @@ static result_row row_for(const planned_scenario *where, const planned_contender
     row.setup = who->setup;
     row.in_scenario = in_scenario_text(&where->setup, setup_known(&who->pool->fixed));
     row.compiler = member_text(who->pool->build->facts, "compiler");
-    row.role = who->pool->is_floor ? ROLE_FLOOR : ROLE_POOL;
+    row.role = who->pool->is_floor      ? ROLE_FLOOR
+               : who->pool->is_recorded ? ROLE_RECORDED
+                                        : ROLE_POOL;
     return row;
 }
 
@@ -40,6 +42,7 @@ bool journal_add(journal *self, const planned_scenario *where, const planned_con
     row.status = failure ?: RESULT_OK;
     row.cpus = member_text(reply, "cpus");
     row.thread_shares = member_text(reply, "thread_shares");
+    row.heap_timeline = round == 1 ? member_text(reply, "heap_timeline") : ""; /* it is long */
     for (metric each = 0; each < metric_count; each++)
         if (json_object_get(reply, metrics[each].name))
             row.metrics[each] = member_number(reply, metrics[each].name);

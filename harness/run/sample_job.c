@@ -17,7 +17,10 @@ child sample_job_start(const planned_scenario *where, const planned_contender *w
     request.setup = who->setup;
     request.params = where->params;
     request.trace_path = where->trace ? where->trace->path : NULL;
+    request.steps_path = where->trace && !pool->build->label ? where->trace->steps_path : NULL;
     request.measure = where->measure;
+    if (where->trace && *member_text(where->trace->description, "pool"))
+        request.measure |= pool->is_recorded ? MEASURE_REPLAY_PARTS : MEASURE_NOTHING;
 
     /* The layout's lowest digits choose the code; the sample takes the rest for its data. */
     unsigned of_pool = request.layout, of_call = of_pool / CODE_LAYOUTS,

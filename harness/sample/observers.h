@@ -8,5 +8,8 @@
 void observe_pauses(team_options team, double seconds, bool splits_cost, json_t *reply);
 void observe_memory(team_options team, json_t *reply);
 
+/* For the contender that replays a trace as its program ran. */
+void observe_replay_parts(team_options team, double seconds, json_t *reply);
+
 /* This one watches the binding that is timed, in a process of its own. */
 void observe_instructions(team_options team, uint64_t iterations, json_t *reply);

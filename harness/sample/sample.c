@@ -11,6 +11,12 @@
 #include "harness/support/values.h"
 #include "harness/trace/load.h"
 
+static const trace *trace_for(const sample_request *request) {
+    return trace_map(request->steps_path)
+               ?: *request->trace_path ? trace_load(request->trace_path)
+                                       : NULL;
+}
+
 static workload_task task_for(const sample_request *request, const workload *workload,
                               const arpool_plugin *pool) {
     long *param = g_new0(long, workload_param_count(workload));
@@ -22,7 +28,7 @@ static workload_task task_for(const sample_request *request, const workload *wor
                            allocator_cached_objects(&request->setup),
                            .threads = (unsigned)setup_number(&request->setup, AXIS_THREADS),
                            .seed = request->seed,
-                           .trace = *request->trace_path ? trace_load(request->trace_path) : NULL};
+                           .trace = trace_for(request)};
 }
 
 /* The observers see a pool only through its table of functions. They run in one long turn. */
@@ -35,6 +41,8 @@ static void observe(team_options team, const sample_request *request, json_t *re
                        setup_keyword(&request->setup, AXIS_BINDING) == BINDING_CALL, reply);
     if (team.workload && request->measure & MEASURE_MEMORY)
         observe_memory(team, reply);
+    if (request->measure & MEASURE_REPLAY_PARTS)
+        observe_replay_parts(team, setup_number(&request->setup, AXIS_MIN_TIME), reply);
     turns_end();
 }
 
@@ -63,7 +71,8 @@ json_t *sample_take(const char *pool_path, const char *settings, sample_request 
     turns_sit(request.seat);
     measure_throughput(&team, &request, reply);
     team.workload = is_inline && module.binding->is_direct ? NULL : called;
-    if (request.measure & (MEASURE_PAUSES | MEASURE_MEMORY))
+    if (request.measure &
+        (MEASURE_PAUSES | MEASURE_MEMORY | MEASURE_REPLAY_PARTS | MEASURE_NOTHING))
         observe(team, &request, reply);
     return reply;
 }

@@ -21,12 +21,13 @@ typedef struct {
 } team;
 
 struct member {
-    workload_task task;
+    workload_task task; /* first, so that it leads back to the member */
     team *team;
     void *outer_pool;
     GPtrArray *scattered;
     double start;
     timing last;
+    double paused, paused_on_cpu; /* the seconds of its latest run that are not timed */
     _Alignas(128) char state[];
 };
 
@@ -59,6 +60,20 @@ static double thread_cpu_seconds(void) {
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
+void workload_pause(workload_task *task) {
+    member *self = (member *)task;
+    self->paused -= seconds_now();
+    self->paused_on_cpu -= thread_cpu_seconds();
+    task->is_paused = true;
+}
+
+void workload_resume(workload_task *task) {
+    member *self = (member *)task;
+    task->is_paused = false;
+    self->paused_on_cpu += thread_cpu_seconds();
+    self->paused += seconds_now();
+}
+
 /* This clock moves on only at the timer's interrupt. */
 static long last_tick(void) {
     struct timespec tick;
@@ -76,11 +91,12 @@ static long times_slept(void) {
 static __attribute__((noinline)) void iterate(member *self, uint64_t iterations) {
     team_barrier(self);
     long tick = last_tick();
+    self->paused = self->paused_on_cpu = 0;
     double start = seconds_now();
     uint64_t ops =
         iterations ? self->team->options->workload->run(self->state, &self->task, iterations) : 0;
-    self->last = (timing){seconds_now() - start, 0, ops, last_tick() != tick};
-    self->start = start;
+    self->start = start + self->paused; /* as if it had paused first */
+    self->last = (timing){seconds_now() - self->start, 0, ops, last_tick() != tick};
     self->task.ops += ops;
     self->task.iterations += iterations;
 }
@@ -102,10 +118,10 @@ static void time_own_part(member *self, uint64_t warm_up, uint64_t iterations) {
 
     /* Time off the CPU is the contender's own if it went to sleep, or has too many threads. */
     double lost = self->start + self->last.seconds - warm_up_start - on_cpu;
-    double usual_warm_up = on_cpu * (double)warm_up / (double)(warm_up + iterations);
+    double usual_warm_up = on_cpu * (double)warm_up / (double)(warm_up + iterations) + self->paused;
     double lost_in_warm_up = fmax(0, self->start - warm_up_start - usual_warm_up);
     if (times_slept() == slept && !may_share_cpus(self))
-        self->last.lost = fmax(0, lost - lost_in_warm_up);
+        self->last.lost = fmax(0, lost - lost_in_warm_up - (self->paused - self->paused_on_cpu));
 }
 
 timing member_timing(const member *self) {
@@ -174,7 +190,7 @@ static void prepare(void *data, unsigned thread) {
     if (workload->set_up)
         workload->set_up(self->state, &self->task);
     if (options->pool_use_starts)
-        options->pool_use_starts();
+        options->pool_use_starts(&self->task);
     self->outer_pool = self->task.pool.push();
     team_sleep_until_all(self);
 }

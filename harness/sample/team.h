@@ -10,8 +10,9 @@ typedef struct {
     workload_task task;       /* each thread gets a copy */
     const json_t *cpus;
     uint32_t layout;
-    bool sleeps;                   /* in its barrier, whose instructions then hardly vary */
-    void (*pool_use_starts)(void); /* optional: on each thread, after the workload's set-up */
+    bool sleeps; /* in its barrier, whose instructions then hardly vary */
+    /* Optional: on each thread, after the workload's set-up. */
+    void (*pool_use_starts)(const workload_task *task);
 } team_options;
 
 typedef struct member member;

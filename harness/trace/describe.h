@@ -1,19 +1,13 @@
-/* What a trace holds. `inspect` prints this, and a run's JSON file lists it under "traces":
- *
- *   {"name": "autogsdoc@5f0c91e2", "truncated": false, "bytes": 9000, "events": 8600,
- *    "threads": 1, "pools": 380, "max_depth": 5,
- *    "autoreleases": 7800, "repeats": 900, "during_drains": 2,
- *    "coalesced": {"1": 0.01, "4": 0.03},      share of autoreleases, by look-back
- *    "pool_sizes": BINS,                       pools, by their number of autoreleases
- *    "depths": BINS,                           pools, by depth; the outermost is 1
- *    "repeat_distances": BINS}                 repeats, by autoreleases since the object's last
- *
- * BINS is like [{"low": 2, "high": 2, "count": 7}, {"low": 3, "high": 4, "count": 0}, ...]: ranges
- * that double, from the first to the last in use. It is empty when there is nothing to count. */
+/* What a trace holds, with the members that docs/traces.md lists. `inspect` prints this, and a
+ * run's JSON file has it under "traces". */
 #pragma once
 
-#include "workloads/trace/trace.h"
+#include "harness/trace/events.h"
 
 #include <jansson.h>
 
-json_t *trace_describe(const trace *self, const char *name);
+/* Goes through the events. Null if the reader then has a failure.
+ *
+ * The name is like "autogsdoc@5f0c91e2": the file's, and its checksum, so that two traces never
+ * share one. */
+json_t *trace_describe(trace_events *events, const char *path);

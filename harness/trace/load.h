@@ -1,18 +1,18 @@
-/* Trace files as the commands meet them. */
+/* Trace files as the commands meet them. Each call refuses a file that is missing, foreign or
+ * damaged, naming the offset. */
 #pragma once
 
-#include "workloads/trace/trace.h"
+#include "harness/trace/decode.h"
+#include "harness/trace/describe.h"
 
-#include <glib.h>
+/* If the file was cut short, this says how much of it is used. */
+json_t *trace_load_description(const char *path);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trace, trace_free)
-
-/* Refuses a file that is missing, foreign or damaged, naming the offset. */
 trace *trace_load(const char *path);
 
-/* If the file was cut short, says how much of it is used. */
-void trace_mention_truncation(const trace *self, const char *path);
+/* Puts the steps in shared memory, so that no sample has to decode them again. Returns the path at
+ * which poolbench's children find them, until it ends. Free the path. */
+char *trace_share(const trace *self);
 
-/* Such as "autogsdoc@5f0c91e2": the file's name and its checksum, so that two traces never share
- * a name. Free it. */
-char *trace_name(const trace *self, const char *path);
+/* Null if they cannot be mapped. */
+trace *trace_map(const char *shared_path);

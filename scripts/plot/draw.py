@@ -26,6 +26,7 @@ SETTINGS = {
     "axes.spines.top": False, "axes.spines.right": False, "grid.color": "#e4e4e4",
     "lines.linewidth": 1.3, "lines.markersize": 5, "savefig.dpi": 110,
 }
+ACROSS_AND_UP = ("lines", "dots", "curves")  # the other kinds have a row for each category
 LETTER = 0.075  # the width of one
 LINE = 0.2
 TITLE = 0.55  # above each panel
@@ -43,7 +44,7 @@ class Layout(NamedTuple):
 def layout_of(chart: Json) -> Layout:
     kind, panels = chart["kind"], chart["panels"]
     columns = 2 if len(panels) == 4 else min(len(panels), 3)
-    if kind in ("lines", "dots"):
+    if kind in ACROSS_AND_UP:
         return Layout(columns, 0.9, (5.8, 4.2, 3.1)[columns - 1], 0.55, [3] * len(panels))
     left = 0.4 + LETTER * max(len(shorten(row)) for panel in panels for row in places_of(panel))
     row_heights = [max(0.24, 0.06 * len(panel["series"]) * (kind == "intervals"))
@@ -64,7 +65,10 @@ def legend_of(chart: Json, looks: Looks) -> dict[str, Any]:
     all_series = in_order(series for panel in chart["panels"] for series in panel["series"])
     joined = chart["kind"] == "lines"
     entries = {name_of(series): looks.of(series, joined) for series in all_series}
-    for binding in sorted({series["binding"] for series in all_series}):
+    bindings = {series["binding"] for series in all_series}
+    if chart["kind"] == "curves":
+        entries, bindings = {name: {"color": entries[name]["color"]} for name in entries}, set()
+    for binding in sorted(bindings):
         entries[f"{binding} binding"] = {"color": "#444444", "marker": "o",
                                          **binding_look(binding, joined)}
     # The space keeps matplotlib from dropping a name that starts with an underscore.
@@ -77,7 +81,7 @@ def draw_panel(axes: Any, chart: Json, panel: Json, looks: Looks, width: float) 
     if len(title) > width / LETTER - 4:
         title = title.replace(", ", "\n", 1)
     axes.set_title(title, loc="left", pad=20 if chart["kind"] == "intervals" else 6)
-    if chart["kind"] in ("lines", "dots"):
+    if chart["kind"] in ACROSS_AND_UP:
         axes.set(xlabel=chart["place_label"], ylabel=chart["value_label"])
     elif chart["kind"] != "heat":
         axes.set(xlabel=shorten(chart["value_label"], 60), ylabel=chart["place_label"])

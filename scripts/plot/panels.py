@@ -72,6 +72,18 @@ def draw_dots(axes: Any, panel: Json, looks: Looks) -> None:
     draw_points(axes, panel, looks, joined=False)
 
 
+def draw_curves(axes: Any, panel: Json, looks: Looks) -> None:
+    for series in in_order(panel["series"]):
+        axes.plot(*zip(*((point["at"], point["value"]) for point in series["points"])),
+                  color=looks.of(series, joined=True)["color"], linewidth=1)
+    axes.set_xlim(left=0)
+    axes.set_ylim(bottom=min(0, *(point["value"] for point in points_of(panel))))
+    for axis in axes.xaxis, axes.yaxis:
+        axis.get_major_locator().set_params(nbins=5, integer=True)
+        axis.set_major_formatter(lambda number, _: short(number))
+    axes.grid(axis="y")
+
+
 def draw_intervals(axes: Any, panel: Json, looks: Looks) -> None:
     rows = places_of(panel)
     scale = Scale([[1]] + [[point.get(end, point["value"]) for end in ("low", "high")]
@@ -122,5 +134,5 @@ def draw_bars(axes: Any, panel: Json, _: Looks) -> None:
     label_rows(axes, [point["at"] for point in points_of(panel)])
 
 
-DRAW = {"lines": draw_lines, "dots": draw_dots, "intervals": draw_intervals, "heat": draw_heat,
-        "bars": draw_bars}
+DRAW = {"lines": draw_lines, "dots": draw_dots, "curves": draw_curves,
+        "intervals": draw_intervals, "heat": draw_heat, "bars": draw_bars}

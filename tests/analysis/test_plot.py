@@ -4,7 +4,7 @@ import json
 from xml.etree import ElementTree
 
 from driver import SOURCE, CommandTest
-from synthetic import ALL_COLUMNS, extras, failed, samples, write
+from synthetic import ALL_COLUMNS, COLUMNS, extras, failed, samples, write
 
 POOLS = {"baseline": 4, "flat/inline": 1, "protected": 10000, "none": 0.3}
 
@@ -39,7 +39,7 @@ class Plot(CommandTest):
         return [text.strip() for text in figure.getroot().itertext()]
 
     def test_every_figure(self):
-        trace = next(SOURCE.glob("workloads/traces/*.trace"))
+        trace = SOURCE / "workloads/traces/xmlparse.trace"
         described = json.loads(self.poolbench("inspect", trace, "--format=json").stdout)
         rows = [row for fields in (
             {}, {"params": "size=1"}, {"threads": 2}, {"counting": "atomic"},
@@ -51,7 +51,7 @@ class Plot(CommandTest):
             "throughput-by-threads", "cost-by-counting", "cost-by-allocator", "cost-by-every",
             "heap-by-every", "pool-bytes-by-every", "pauses", "memory-against-speed",
             "heap-against-speed", "trace-pool-sizes", "trace-depths", "trace-repeat-distances",
-            "trace-coalescing"})
+            "trace-coalescing", "trace-object-sizes", "trace-lifetimes"})
         self.assertLessEqual({"cost (ns per operation)", "1", "10k", "none (floor, not a pool)"},
                              set(self.words_in("cost-by-size")))
 
@@ -75,6 +75,12 @@ class Plot(CommandTest):
         self.plot([*samples({"baseline": 4}, pool_peak_bytes=4096, heap_peak_bytes=0),
                    *samples({"none": 1}, pool_peak_bytes=0)])
         self.assertLessEqual({"0", "4k"}, set(self.words_in("memory-against-speed")))
+
+    def test_the_heap_over_time(self):
+        rows = samples({"flat": 1, "flat/inline": 1}, heap_timeline="0 0 500 40000 500 0 1000 4e4")
+        write(self.folder / "run.csv", rows, [*COLUMNS, "heap_timeline"])
+        self.poolbench("plot", "run.csv", "--out", "report")
+        self.assertLessEqual({"flat", "40k", "1k"}, set(self.words_in("heap-over-time")))
 
     def test_another_page_is_not_replaced(self):
         write(self.folder / "run.csv", samples(POOLS))

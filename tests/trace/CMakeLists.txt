@@ -1,5 +1,5 @@
 if(ARPOOL_HARNESS)
-  add_c_test(test_trace_fuzz SOURCES test_trace_fuzz.c fuzz.c LIBRARIES harness)
+  add_c_test(test_trace_fuzz SOURCES test_trace_fuzz.c fuzz.c simulate.c LIBRARIES harness)
   add_python_tests()
   find_program(GNUSTEP_CONFIG gnustep-config)
   if(NOT GNUSTEP_CONFIG)

@@ -1,60 +1,70 @@
 #include "tests/trace/fuzz.h"
 
-#include "harness/trace/describe.h"
 #include "harness/trace/load.h"
-#include "workloads/trace/write.h"
+#include "harness/trace/record/translate.h"
+#include "tests/trace/simulate.h"
 
-/* Follows the steps as a replay does, up to their STEP_RETURN, which it returns. */
-static const trace_step *check_steps(const trace *self, const trace_step *step, size_t floor) {
-    for (size_t depth = floor;; step++) {
-        g_assert_true(step < self->steps + self->step_count);
-        size_t number = step->number;
-        if (step->kind == STEP_RETURN) {
-            g_assert_true(floor > 0 || depth == 0);
-            return step;
-        }
-        if (step->kind == STEP_AUTORELEASE) {
-            g_assert_true(depth > 0 && number < self->object_count);
-        } else if (step->kind == STEP_PUSH) {
-            g_assert_true(number == depth && number < self->level_count);
-            depth++;
-        } else {
-            g_assert_true(number >= floor && number < depth);
-            if (step->kind == STEP_DRAIN)
-                step = check_steps(self, step + 1, depth);
-            depth = number;
-        }
+#include <zlib.h>
+
+/* Returns whether the file was accepted. */
+static bool check_file(const void *bytes, size_t size) {
+    FILE *file = fmemopen((void *)bytes, size, "rb");
+    g_autoptr(trace_events) events = events_new(file);
+    json_auto_t *about = trace_describe(events, "fuzz");
+    g_assert_true(events->reader.offset <= size && !about == !!events->reader.failure);
+    events_restart(events);
+    g_autoptr(trace) loaded = trace_decode(events, REPLAY_MAX_EVENTS);
+    fclose(file);
+    g_assert_true(!loaded == !about);
+    if (loaded) {
+        g_assert_true(loaded->step_count <= 4 * size);
+        g_assert_true(steps_are_safe(loaded, true) && steps_are_safe(loaded, false));
     }
+    return loaded;
 }
 
-static void check_file(const void *bytes, size_t size) {
-    FILE *file = fmemopen((void *)bytes, size, "rb");
-    trace_error error;
-    g_autoptr(trace) loaded = trace_read(file, &error);
-    fclose(file);
-    if (!loaded) {
-        g_assert_true(error.cause && error.offset <= size);
-        return;
+/* One block, after the event that begins a thread, and no end. */
+static void check_sealed(unsigned version, uint8_t thread, const uint8_t *bytes, size_t size) {
+    uint16_t length = MIN(size + 1, UINT16_MAX);
+    uint32_t checksum = crc32(crc32(0, &thread, 1), bytes, length - 1);
+    trace_file_header header = {TRACE_MAGIC, GUINT32_TO_LE(version)};
+    trace_block_header block = {GUINT16_TO_LE(length), GUINT16_TO_LE(length ^ UINT16_MAX),
+                                GUINT32_TO_LE(checksum)};
+    g_autoptr(GByteArray) file = g_byte_array_new();
+    g_byte_array_append(file, (uint8_t *)&header, sizeof header);
+    g_byte_array_append(file, (uint8_t *)&block, sizeof block);
+    g_byte_array_append(file, &thread, 1);
+    g_byte_array_append(file, bytes, length - 1);
+    check_file(file->data, file->len);
+}
+
+GBytes *trace_of_calls(const uint8_t *bytes, size_t size) {
+    char *written;
+    size_t written_size;
+    FILE *file = open_memstream(&written, &written_size);
+    translator *calls = translator_new(file);
+    uint32_t stream = 1;
+    for (size_t i = 0; i < size; i++) {
+        unsigned kind = bytes[i] % TAG_KINDS, argument = bytes[i] / TAG_KINDS;
+        if (kind < CALL_KINDS)
+            translate_call(calls, stream << TAG_STREAM_SHIFT | kind << TAG_KIND_SHIFT,
+                           16 * (1 + argument % 4), argument);
+        else if (bytes[i] < UINT8_MAX)
+            stream = 1 + argument % 3;
+        else
+            translator_end_program(calls);
     }
-    g_assert_true(loaded->bytes <= size && loaded->step_count <= 3 * loaded->events + 1);
-    g_assert_true(check_steps(loaded, loaded->steps, 0) == &loaded->steps[loaded->step_count - 1]);
-    json_auto_t *about = trace_describe(loaded, "fuzz");
-    g_assert_nonnull(about);
+    translator_end_program(calls);
+    translator_free(calls);
+    fclose(file);
+    return g_bytes_new_take(written, written_size);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     check_file(bytes, size);
-
-    g_autofree char *sealed = NULL;
-    size_t sealed_size;
-    FILE *file = open_memstream(&sealed, &sealed_size);
-    trace_writer writer;
-    trace_write_header(&writer, file);
-    trace_write_event(&writer, EVENT_MARK, MARK_THREAD);
-    for (size_t i = 0; i < size; i++)
-        trace_write_event(&writer, bytes[i] % (1 << EVENT_KIND_BITS), bytes[i] >> EVENT_KIND_BITS);
-    trace_write_end(&writer);
-    fclose(file);
-    check_file(sealed, sealed_size);
+    check_sealed(1, 0x0b, bytes, size);
+    check_sealed(2, 0x17, bytes, size);
+    g_autoptr(GBytes) recorded = trace_of_calls(bytes, size);
+    g_assert_true(check_file(g_bytes_get_data(recorded, NULL), g_bytes_get_size(recorded)));
     return 0;
 }

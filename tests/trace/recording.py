@@ -24,9 +24,16 @@ class RecordTest(CommandTest):
 
     def record(self, *words, **options):
         self.done = self.poolbench("record", "--out", "t.trace", "--", *words, **options)
-        events = traces.decode((self.folder / "t.trace").read_bytes())
+        self.program = traces.Program((self.folder / "t.trace").read_bytes())
         (self.folder / "t.trace").unlink()
-        return events
+        return self.program.pools()
+
+    @classmethod
+    def build_on_gnustep(cls, name, *words):
+        flags = subprocess.check_output(["gnustep-config", "--objc-flags"], text=True).split()
+        return cls.build(name, *(flag for flag in flags if flag.startswith(("-I", "-D", "-f"))),
+                         "-x", "objective-c", *words, "-Wl,--no-as-needed", "-lgnustep-base",
+                         "-lobjc", compiler="gcc")
 
 
 class EveryRuntime:
@@ -47,11 +54,11 @@ class EveryRuntime:
     def test_a_pop_ends_inner_pools_too(self):
         self.assert_events("((a(b]a)", "( ( n ( n )2 n )")
 
-    def test_a_long_run_crosses_chunks_and_blocks(self):
-        self.assert_events("(a" + "n" * 20000 + "a)", "( n" + " n" * 20000 + " 20001 )")
+    def test_a_long_run_goes_round_the_ring(self):
+        self.assert_events("(a" + "(nn)" * 20000 + "a)", "( n" + " ( n n )" * 20000 + " 1 )")
 
     def test_a_killed_program_keeps_its_events_and_its_signal(self):
-        self.assert_events("(aa({nK})", "( n 1 ( n { n }", status=-signal.SIGKILL)
+        self.assert_events("(aa({nK})", "( n 1 ( n { n", status=-signal.SIGKILL)
 
     def test_underscore_exit_keeps_its_events_and_its_status(self):
         self.assert_events("(aaX", "( n 1", status=7)

@@ -6,6 +6,12 @@ import traces
 from driver import CommandTest
 
 
+# A pool's object dies with its child; another dies on a second thread; one never dies.
+LIVES = """pool allocator1 thread push born32 retain auto auto push born100 born40 auto1 born200
+           drain1 entry release2 end end end thread1 retain3 release3 push unseen thread born24
+           retain2 auto2 drain1 entry entry end entry end thread1 release3 end cpu250000"""
+
+
 def bins(described):
     return {(each["low"], each["high"]): each["count"] for each in described}
 
@@ -30,6 +36,38 @@ class Inspect(CommandTest):
         self.assertEqual(bins(about["pool_sizes"]), {(0, 0): 1, (1, 1): 1, (2, 2): 2, (3, 4): 1})
         self.assertEqual(bins(about["depths"]), {(1, 1): 2, (2, 2): 2, (3, 4): 1})
         self.assertEqual(bins(about["repeat_distances"]), {(1, 1): 3, (2, 2): 0, (3, 4): 1})
+        self.assertEqual([about[key] for key in ("has_deaths", "last_reference_share",
+                                                 "cpu_seconds")], [False, None, None])
+        self.assertIn("which has no deaths", self.poolbench("inspect", "t.trace").stdout)
+
+    def test_a_stored_trace_of_version_2(self):
+        stored = (pathlib.Path(__file__).parent / "version-2.trace").read_bytes()
+        self.assertEqual(stored, traces.encode_2(LIVES))
+        about = self.describe(stored)
+        for key, value in dict(events=31, threads=2, pools=3, autoreleases=5, repeats=1,
+                               cpu_seconds=0.25, pool="gnustep", allocator="jemalloc", objects=5,
+                               retains=3, releases=3, deaths=4, deaths_in_drains=3,
+                               deaths_by_deallocs=1, cross_thread_objects=1, peak_live_bytes=372,
+                               last_reference_share=0.5, has_deaths=True).items():
+            self.assertEqual(about[key], value, key)
+        self.assertEqual(bins(about["object_sizes"]),
+                         {(17, 32): 2, (33, 64): 1, (65, 128): 1, (129, 256): 1})
+        self.assertEqual(bins(about["lifetimes"]), {(1, 1): 2, (2, 2): 1, (3, 4): 1})
+        self.assertEqual([(pool["pool"], pool["depth"], pool["deaths"], pool["dying_bytes"])
+                          for pool in about["heaviest_pools"]], [(2, 2, 2, 140), (1, 1, 1, 32)])
+        self.assertRegex(self.poolbench("inspect", "t.trace").stdout,
+                         r"last reference +50.0%(.|\n)*dying bytes.*\n.*\n +2 +1 +2 .* 140 +37.6%")
+
+    def test_impossible_lives_name_the_offset(self):
+        for events in ["born8", "thread1", "thread retain", "thread born8 release end release",
+                       "thread born8 auto", "thread push born8 auto release", "thread end",
+                       "thread push born8 auto drain1 end", "thread push born8 auto entry",
+                       "thread push born8 auto drain1 entry end entry", "thread push drain2",
+                       "thread push born8 retain auto auto drain1 entry entry1",
+                       "thread push drain1 drain1", "thread push unseen1"]:
+            self.assert_damaged(f"offset {19 + len(events.split())}: damaged",
+                                traces.encode_2(events))
+        self.assert_damaged("offset 21: damaged", traces.encode_2(f"thread born{1 << 28}"))
 
     def test_coalescing_follows_dedup(self):
         for events, by_one, by_four in [
@@ -62,7 +100,7 @@ class Inspect(CommandTest):
         self.assert_damaged("offset 0: the file is empty", b"")
         self.assert_damaged("offset 0: not a trace", b"format,run,host,impl\n")
         self.assert_damaged("offset 6: not a trace", good.replace(b"\r\n", b"\n"))
-        self.assert_damaged("offset 8: unknown version", good[:8] + b"\2" + good[9:])
+        self.assert_damaged("offset 8: unknown version", good[:8] + b"\3" + good[9:])
         self.assert_damaged("offset 23: damaged: no block", good[:23] + b"\x7f" + good[24:])
         self.assert_damaged("offset 23: damaged: the block", good[:31] + b"\4" + good[32:])
         self.assert_damaged("offset 23: damaged: the block", good[:23] + good[33:])
@@ -76,7 +114,3 @@ class Inspect(CommandTest):
                        "| ( ( { )"]:
             self.assert_damaged(f"offset {19 + len(events.split())}: damaged",
                                 traces.encode(events))
-
-    def test_the_limit_on_nested_drains(self):
-        self.assertEqual(self.describe(traces.encode("|" + " ( {" * 4096))["pools"], 4096)
-        self.assert_damaged("offset 8214: drains nest", traces.encode("|" + " ( {" * 4097))

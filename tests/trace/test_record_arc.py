@@ -19,3 +19,9 @@ class RecordArc(recording.RecordTest):
         self.assertEqual(self.command(subject).stdout, "3\n")
         self.assertEqual(self.record(subject), "| ( n 1 n )")
         self.assertEqual(self.done.stdout, "3\n")
+
+        self.poolbench("record", "--out", "t.trace", "--", subject)
+        said = self.poolbench("run", "--trace", "t.trace", "--impl", "dedup", "--rounds", "1",
+                              "--out", "r.csv").stdout
+        self.assertRegex(" ".join(said.split()), "has no deaths.* ran on flat with the system "
+                         "allocator: pools are about .*; counting and allocation were not recorded")

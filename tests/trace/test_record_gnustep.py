@@ -1,6 +1,5 @@
 """Recording NSAutoreleasePool."""
 import shutil
-import subprocess
 import unittest
 
 import recording
@@ -11,11 +10,8 @@ class RecordGnustep(recording.RecordTest, recording.EveryRuntime):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        flags = subprocess.check_output(["gnustep-config", "--objc-flags"], text=True).split()
-        words = [flag for flag in flags if flag.startswith(("-I", "-D", "-f"))]
-        words += ["-x", "objective-c", "subject.c", "on_gnustep.m", "-lgnustep-base", "-lobjc"]
-        cls.subject = cls.build("subject", *words, compiler="gcc")
-        cls.plugin = cls.build("subject.so", "-shared", *words, compiler="gcc")
+        cls.subject = cls.build_on_gnustep("subject", "subject.c", "on_gnustep.m")
+        cls.plugin = cls.build_on_gnustep("subject.so", "-shared", "subject.c", "on_gnustep.m")
 
     def assert_events(self, script, events, **options):
         """GNUstep's own start-up and exit use pools too."""

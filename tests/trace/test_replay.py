@@ -13,6 +13,12 @@ from driver import POOLBENCH, SOURCE, parse_csv
 BRIEF = ("--rounds", "1", "--min-time", "0.001")
 # Two threads: repeats, a pop of two pools, nested drains, pools left open, and no pool at all.
 AWKWARD = "| ( n 1 ( n ( 3 )2 ( n { n 3 ( n { n } ( n } n ( n | n 1 ( n { n"
+# A dealloc that retains a later entry, makes an object and uses a pool; two threads whose pools
+# overlap and share an object; and objects, pools and a dealloc that the end finds open.
+AWKWARD_LIVES = """pool1 thread push push born24 born64 auto auto1 drain1 entry retain1 born5000
+                   push auto drain1 entry end end end entry end thread1 push auto1 thread push
+                   born40 retain auto thread1 auto unseen drain1 entry end entry end thread born48
+                   born32 retain2 auto2 release1 release2 cpu1000"""
 
 
 class Replay(recording.RecordTest):
@@ -41,7 +47,41 @@ class Replay(recording.RecordTest):
             self.assertEqual((row["workload"], row["status"]), ("replay", "ok"))
             self.assertEqual(int(row["ops"]) % (16 * int(row["threads"])), 0)
 
-    def test_drains_nested_to_the_limit(self):
+    def test_every_pool_proves_awkward_lives(self):
+        (self.folder / "t.trace").write_bytes(traces.encode_2(AWKWARD_LIVES))
+        rows = self.rows("--trace", "t.trace", "--threads", "1,2", "--pin", "none", "--counting",
+                         "atomic,biased", "--impl", "all", "--measure", "memory", *BRIEF)
+        self.assertIn("none on replay", self.done.stderr)
+        self.assertLessEqual({"baseline", "dedup", "protected", "flat", "flat:as-recorded"},
+                             {row["impl"] for row in rows})
+        for row in rows:
+            self.assertEqual((row["status"], row["drain_deaths"]), ("ok", "0.375"))
+            self.assertEqual(bool(row["program_ns"]), row["role"] == "recorded")
+
+    def test_counts_are_atomic_but_for_format_1(self):
+        (self.folder / "new.trace").write_bytes(traces.encode_2("thread push unseen"))
+        rows = self.rows("--trace", self.write("old.trace", "| n"), "--trace", "new.trace",
+                         "--impl", "flat", "--binding", "call", *BRIEF)
+        self.assertEqual([row["counting"] for row in rows], ["plain", "atomic"])
+        self.assertRegex(self.done.stdout, r"old@\w+ has no deaths")
+        self.assertRegex(self.done.stdout, r"new@\w+ ran on a pool that poolbench lacks")
+
+    def test_a_pool_that_puts_off_deaths_fails(self):
+        (self.folder / "t.trace").write_bytes(traces.encode_2(
+            "thread push push born4321 auto drain1 entry end end"))
+        late = self.build("late.so", "-shared", f"-I{SOURCE}/impls/include", "-DLATE", "spy.c")
+        [row] = self.rows("--trace", "t.trace", "--plugin", late, "--impl", "spy", *BRIEF,
+                          env={**os.environ, "SPY_LOG": "log"}, status=1)
+        self.assertIn("1 objects died in the program, but 0 in the replay", row["status"])
+
+    def test_a_long_chain_of_deallocs(self):
+        length = 100000
+        chain = " ".join(["born32"] * length + [f"release{i}" for i in range(length)])
+        (self.folder / "t.trace").write_bytes(traces.encode_2(f"thread push unseen {chain}"))
+        [row] = self.rows("--trace", "t.trace", "--impl", "flat", "--binding", "call", *BRIEF)
+        self.assertEqual(row["status"], "ok")
+
+    def test_deeply_nested_drains(self):
         deep = self.write("t.trace", "|" + " ( n {" * 4096)
         rows = self.rows("--trace", deep, "--impl", "baseline,flat", *BRIEF)
         self.assertEqual({row["status"] for row in rows}, {"ok"})
@@ -93,7 +133,7 @@ class Replay(recording.RecordTest):
 
     def test_the_shipped_suite(self):
         rows = self.rows("traces", "--impl", "dedup", "--binding", "call", *BRIEF)
-        self.assertEqual([row["status"] for row in rows], ["ok"] * 4)
+        self.assertEqual([row["status"] for row in rows if row["impl"] == "dedup"], ["ok"] * 5)
 
     @unittest.skipUnless(shutil.which("gnustep-config"), "GNUstep is not installed")
     def test_the_shipped_traces_can_be_recorded_again(self):
@@ -111,7 +151,10 @@ class Replay(recording.RecordTest):
                          "--rounds", "12", "--min-time", "0.001")
         ranking = parse_csv(self.poolbench("compare", "r.csv", "--format", "csv").stdout)
         self.assertEqual({row["impl"] for row in ranking}, {row["impl"] for row in rows})
+        self.assertRegex(" ".join(self.done.stdout.split()),
+                         r"pools are about [\d.]+% of this run; "
+                         r"counting and allocation -?[\d.]+%; .* would \w+ about [\d.]+%[^%]*$")
         others = [row for row in ranking if row["impl"] != "baseline"]
-        self.assertLessEqual({"dedup", "protected", "flat"}, {row["impl"] for row in others})
+        self.assertLessEqual({"dedup", "flat"}, {row["impl"] for row in others})
         for row in others:
             self.assertTrue(0 < float(row["low"]) <= float(row["speedup"]) <= float(row["high"]))

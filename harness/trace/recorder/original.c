@@ -4,6 +4,7 @@
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A runtime that came in with a plug-in is outside RTLD_NEXT's scope. The handle that finds it
  * stays open, to keep the address valid. */
@@ -23,14 +24,20 @@ static void *find_in_plugins(const char *name) {
     return NULL;
 }
 
-void *find_original(void *_Atomic *cache, const char *name) {
-    void *address = *cache;
-    if (address)
-        return address;
-    if (!(address = dlsym(RTLD_NEXT, name)) && !(address = find_in_plugins(name))) {
+static void *find(const char *name) {
+    return dlsym(RTLD_NEXT, name) ?: find_in_plugins(name);
+}
+
+void *find_original(const char *name) {
+    void *address = find(name);
+    if (!address) {
         fprintf(stderr, "poolbench: the program calls %s, but no library defines it\n", name);
         abort();
     }
-    *cache = address;
     return address;
+}
+
+const char *library_of(const char *name) {
+    Dl_info info;
+    return dladdr(find(name), &info) ? basename(info.dli_fname) : "";
 }

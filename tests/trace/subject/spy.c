@@ -45,6 +45,12 @@ static void autorelease(void *object) {
 
 static void pop(void *token) {
     note('[');
+#ifdef LATE /* leaves a replay's objects to the pop after this one */
+    static _Thread_local bool was_late;
+    if (count && strcmp(arpool_class_of(entries[count - 1])->name, "recorded") == 0 &&
+        (was_late = !was_late))
+        return;
+#endif
     while (count >= (size_t)token)
         arpool_release(entries[--count]);
     note(']');

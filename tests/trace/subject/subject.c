@@ -3,11 +3,13 @@
  *   {..}  a fresh object whose dealloc runs the inside
  *   T<..> run in a thread       F<..> run in a forked child
  *   K     die by SIGKILL        X     _exit(7)        E  exec, and run the rest
+ *   W     wait for a byte of input, and echo it
  */
 #include "subject.h"
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -43,6 +45,11 @@ static void run_in_child(const char *script) {
     wait(NULL);
 }
 
+static void echo_byte(void) {
+    putchar(getchar());
+    fflush(stdout);
+}
+
 static void pop_pools(int count) {
     int level = depth - count;
     pool_pop(pools[level]);
@@ -61,6 +68,8 @@ void run_script(const char *script) {
             object_autorelease(object_retain(lasting[*at - 'a']));
         else if (*at == 'T' || *at == 'F')
             (*at == 'T' ? run_in_thread : run_in_child)(at + 2);
+        else if (*at == 'W')
+            echo_byte();
         else if (*at == 'K')
             raise(SIGKILL);
         else if (*at == 'X')

@@ -1,4 +1,4 @@
-#include "harness/trace/pending.h"
+#include "harness/trace/record/pending.h"
 
 #include <glib.h>
 
@@ -26,7 +26,7 @@ static void resize(pending_stack *self, uint32_t capacity) {
 
 pending_stack pending_new(void) {
     pending_stack self = {0};
-    resize(&self, 1024);
+    resize(&self, 4);
     return self;
 }
 

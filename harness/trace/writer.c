@@ -1,4 +1,4 @@
-#include "workloads/trace/write.h"
+#include "harness/trace/writer.h"
 
 #include <endian.h>
 #include <zlib.h>
@@ -18,17 +18,22 @@ static void write_block(trace_writer *self) {
     self->size = 0;
 }
 
-void trace_write_event(trace_writer *self, event_kind kind, uint32_t argument) {
+void trace_write_event(trace_writer *self, trace_event event) {
     if (self->size > sizeof self->block - EVENT_MAX_SIZE)
         write_block(self);
-    uint64_t event = (uint64_t)argument << EVENT_KIND_BITS | kind;
-    for (; event >= 0x80; event >>= 7)
-        self->block[self->size++] = event | 0x80;
-    self->block[self->size++] = event;
+    uint64_t number = event_pack(event, &self->last_object);
+    for (; number >= 0x80; number >>= 7)
+        self->block[self->size++] = number | 0x80;
+    self->block[self->size++] = number;
+}
+
+void trace_write_flush(trace_writer *self) {
+    if (self->size > 0)
+        write_block(self);
+    fflush(self->file);
 }
 
 void trace_write_end(trace_writer *self) {
-    if (self->size > 0)
-        write_block(self);
+    trace_write_flush(self);
     write_block(self);
 }

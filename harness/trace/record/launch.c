@@ -1,16 +1,16 @@
-#include "harness/trace/launch.h"
+#include "harness/trace/record/launch.h"
 
 #include "harness/process/child.h"
+#include "harness/process/descendants.h"
 #include "harness/support/paths.h"
-#include "harness/trace/spool.h"
 
 #include <fcntl.h>
-#include <math.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
 static const int forwarded_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 static volatile sig_atomic_t recipient;
+static spool_header *listening;
 
 /* LD_PRELOAD has no way to quote a space or a colon. */
 static char *preloadable_recorder(void) {
@@ -37,8 +37,37 @@ static void forward(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
         kill(recipient, number);
 }
 
-int run_recorded(char **arguments, const char *spool_path, finished_program *program) {
-    g_auto(GStrv) environment = recording_environment(spool_path);
+static void on_child_end(G_GNUC_UNUSED int number) {
+    listening->bell++; /* the signal itself ends a wait that has begun */
+}
+
+/* Orphans are reaped. The program is not, so that its CPU time can still be read. */
+static bool has_ended(pid_t program) {
+    siginfo_t ended = {0};
+    while (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0) {
+        if (!ended.si_pid || ended.si_pid == program)
+            return ended.si_pid;
+        waitpid(ended.si_pid, NULL, 0);
+    }
+    return true;
+}
+
+static void collect_until_end(pid_t program, collector *calls, recordings *traces) {
+    listening = &calls->spool->header;
+    signal(SIGCHLD, on_child_end);
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    traces->program = program;
+    while (!has_ended(program)) {
+        collector_take(calls, traces);
+        collector_wait(calls);
+    }
+    recipient = 0; /* the rest is brief, and a second Ctrl-C must not lose it */
+    collector_finish(calls, traces);
+}
+
+int run_recorded(char **arguments, collector *calls, recordings *traces, int *wait_status) {
+    g_auto(GStrv) environment = recording_environment(calls->path);
+    descendants_adopt();
     sigset_t held, original; /* until there is somewhere to forward them */
     sigemptyset(&held);
     for (size_t i = 0; i < G_N_ELEMENTS(forwarded_signals); i++)
@@ -56,10 +85,9 @@ int run_recorded(char **arguments, const char *spool_path, finished_program *pro
             sigaction(forwarded_signals[i], &action, NULL);
     }
     sigprocmask(SIG_SETMASK, &original, NULL);
-    child_wait((child *[]){&process}, 1, &(double){INFINITY});
-    recipient = 0; /* writing the trace is brief, and a second Ctrl-C must not lose it */
+    collect_until_end(process.pid, calls, traces);
     child_finish(&process);
-    *program = (finished_program){process.pid, process.status};
+    *wait_status = process.status;
     return process.start_error;
 }
 

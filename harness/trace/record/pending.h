@@ -1,7 +1,8 @@
-/* One thread's pending entries, as a stack that can be searched by address.
+/* One thread's pending entries of objects whose birth was not seen, as a stack that can be searched
+ * by address.
  *
- * This is where identity is decided. A pending entry keeps its object alive, so an address met
- * again while it is pending is the same object. Once a drain may have released it, the address
+ * This is where their identity is decided. A pending entry keeps its object alive, so an address
+ * met again while it is pending is the same object. Once a drain may have released it, the address
  * proves nothing, and counts as a new object. That holds for any runtime and any allocator. */
 #pragma once
 

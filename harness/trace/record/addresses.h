@@ -1,0 +1,31 @@
+/* From the addresses of a program's live objects to their numbers. */
+#pragma once
+
+#include "harness/trace/array.h"
+
+#include <stdint.h>
+
+#define NO_OBJECT UINT32_MAX
+
+typedef struct {
+    uintptr_t address; /* 0 if the number is not in the map */
+    uint32_t next;     /* in the same bucket */
+} address_entry;
+
+typedef struct {
+    ARRAY(address_entry) entries; /* by number */
+    uint32_t *buckets;
+    size_t bucket_count; /* a power of two */
+} address_map;
+
+address_map addresses_new(void);
+void addresses_free(address_map *self);
+
+/* NO_OBJECT if there is none. */
+uint32_t addresses_find(const address_map *self, uintptr_t address);
+
+/* The number is not in the map, and is at most one above all that ever were. */
+void addresses_add(address_map *self, uintptr_t address, uint32_t number);
+
+/* Does nothing if it is not there. */
+void addresses_remove(address_map *self, uint32_t number);
