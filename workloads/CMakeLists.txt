@@ -8,10 +8,12 @@ list(JOIN includes "\n" WORKLOAD_INCLUDES)
 list(JOIN addresses ", " WORKLOAD_LIST)
 configure_file(support/binding.c.in binding.c @ONLY)
 
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
 # What is not timed. The program that takes samples exports it to every binding.
-add_library(workload_support OBJECT support/objects.c)
+add_library(workload_support OBJECT support/objects.c apps/document.c)
 target_include_directories(workload_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(workload_support PUBLIC arpool::core)
+target_link_libraries(workload_support PUBLIC arpool::core PRIVATE PkgConfig::JANSSON)
 
 # The call binding. poolbench links it too, to know the workloads.
 add_library(call MODULE ${CMAKE_CURRENT_BINARY_DIR}/binding.c)

@@ -6,7 +6,7 @@
 #define KEYWORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 const axis_info axes[AXIS_COUNT] = {
-    [AXIS_WORKLOAD] = {"workload", AXIS_REQUIRED, .kind = VALUE_KEYWORD},
+    [AXIS_WORKLOAD] = {"workload", AXIS_REQUIRED, .kind = VALUE_KEYWORD, .first = "mix"},
     [AXIS_PARAMS] = {"params", AXIS_REQUIRED, .kind = VALUE_NAME},
     [AXIS_COUNTING] = {"counting", AXIS_REQUIRED | AXIS_IS_LIST, VALUE_KEYWORD, "%s", "plain",
                        "plain,atomic,biased", "Kinds of reference count (default: plain)",

@@ -47,6 +47,8 @@ typedef struct {
     const char *default_value, *syntax, *help;
     const char *const *keywords;
     double min, max;
+
+    const char *first; /* optional: a value that is listed before all others */
 } axis_info;
 
 extern const axis_info axes[AXIS_COUNT];

@@ -50,8 +50,12 @@ int name_order(const char *a, const char *b) {
 
 int setup_order(const setup *a, const setup *b, axis_set compared) {
     axis_set differing = setup_differences(a, b) & compared;
-    axis first = g_bit_nth_lsf(differing, -1);
-    return differing ? name_order(a->of[first], b->of[first]) : 0;
+    if (!differing)
+        return 0;
+    axis which = g_bit_nth_lsf(differing, -1);
+    const char *first = axes[which].first;
+    int lead = first ? !g_strcmp0(b->of[which], first) - !g_strcmp0(a->of[which], first) : 0;
+    return lead ?: name_order(a->of[which], b->of[which]);
 }
 
 const char *setup_text(const setup *self, axis which) {

@@ -66,6 +66,22 @@ class Figures(RunTest):
         self.assertEqual(figures, ["1100", "12288", "4096", "12288"])
 
     @needs_jemalloc
+    def test_the_heap_over_time_is_a_saw_tooth(self):
+        for every, teeth in (1000, 8), (2, None):
+            [row] = self.measure("--impl", "vector", "--binding", "call", "--workload",
+                                 "temporaries", "--set", "size=4000", "--set", f"every={every}",
+                                 "--measure", "memory")
+            numbers = [int(word) for word in row["heap_timeline"].split()]
+            moments, heap = numbers[::2], numbers[1::2]
+            drops = [high - low for high, low in zip(heap, heap[1:]) if low < high]
+            self.assertEqual((moments, moments[-1]), (sorted(moments), 8000))
+            self.assertEqual((max(heap), row["drain_deaths"]), (int(row["heap_peak_bytes"]), "1"))
+            self.assertEqual(set(drops), {32 * every})
+            self.assertLessEqual(len(heap), 256)
+            if teeth:
+                self.assertEqual(len(drops), teeth)
+
+    @needs_jemalloc
     def test_allocators_are_the_samples_own(self):
         rows = self.measure("--impl", "flat", "--binding", "call", "--workload", "alloc",
                             "--allocator", "jemalloc,system,cache,mimalloc", "--measure", "memory",
@@ -122,8 +138,8 @@ class Figures(RunTest):
 
     def test_every_direct_contender_proves_its_work(self):
         names = {path.stem for path in BUILD.glob("lib*/**/poolbench/direct/*.so")}
-        rows = self.measure("--impl", ",".join(names), "--workload", "fill,return-value,block-copy",
-                            "--set", "kind=0,1,2")
+        rows = self.measure("--impl", ",".join(names), "--workload",
+                            "fill,return-value,block-copy,binary-trees", "--set", "kind=0,1,2")
         self.assertIn("flat-ungated", names)
         self.assertEqual({(row["impl"], row["status"]) for row in rows},
                          {(name, "ok") for name in names})

@@ -22,6 +22,10 @@ foreach(peer apr talloc gnustep)
   endif()
 endforeach()
 
+if(TARGET pool_apr)
+  add_direct(apr-arena apr_arena.c peer_apr)
+endif()
+
 find_library(BLOCKS_RUNTIME_LIBRARY libBlocksRuntime.so.0)
 if(BLOCKS_RUNTIME_LIBRARY)
   add_direct(libblocksruntime libblocksruntime.c ${BLOCKS_RUNTIME_LIBRARY})
