@@ -24,7 +24,7 @@ tidy() {
 # What tests and scripts compile for themselves is not in the build's database.
 by_hand=(docs/examples/ tests/objc/programs/ tests/trace/subject/ tests/packaging/)
 without_arc=(tests/objc/programs/{manual,mixed}.m)
-on_gnustep=tests/trace/subject/on_gnustep.m
+on_gnustep=(tests/trace/subject/{on_gnustep,lives,census}.m)
 flags=(-Wall -Wextra -I. -Iimpls/include -D_GNU_SOURCE -fblocks '-DBLOCK_HEADER="arpool/block.h"'
     -fobjc-runtime=gnustep-1.9 '-DPOOLBENCH_VERSION=""')
 read -ra glib <<<"$(pkg-config --cflags gobject-2.0)"
@@ -39,10 +39,10 @@ included=(impls/pools/peers/{apr,gnustep,talloc}.c)
 } | tidy -p "$build"
 tracked "${by_hand[@]/%/*.c}" "${by_hand[@]/%/*.cpp}" | tidy -- "${flags[@]}"
 # The analyzer does not know that ARC frees what arpool_new allocates.
-tracked '*.m' "${without_arc[@]/#/:!}" ":!$on_gnustep" |
+tracked '*.m' "${without_arc[@]/#/:!}" "${on_gnustep[@]/#/:!}" |
     tidy --checks=-clang-analyzer-unix.Malloc -- "${flags[@]}" -fobjc-arc
 tracked '*.mm' | tidy --checks=-clang-analyzer-unix.Malloc -- "${flags[@]}" -fobjc-arc
 tracked "${without_arc[@]}" | tidy -- "${flags[@]}"
-tracked "$on_gnustep" |
+tracked "${on_gnustep[@]}" |
     tidy -- -isystem /usr/include/GNUstep -idirafter "$(gcc -print-file-name=include)"
 echo "The linters found nothing."

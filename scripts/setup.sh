@@ -8,7 +8,7 @@ set -euo pipefail
 packages=(
     build-essential cmake ninja-build pkg-config
     libbenchmark-dev libhwloc-dev libjemalloc-dev libglib2.0-dev libcsv-dev libjansson-dev
-    libmimalloc-dev libicu-dev zlib1g-dev libuv1-dev libck-dev clang python3-matplotlib
+    libmimalloc2.0 libicu-dev zlib1g-dev libuv1-dev libck-dev clang python3-matplotlib
     gobjc libgnustep-base-dev libtalloc-dev libapr1-dev libblocksruntime-dev valgrind
 )
 for_tests=(

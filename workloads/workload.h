@@ -43,6 +43,7 @@ enum {
     WORKLOAD_BYPASSES_CACHE = 1 << 4, /* what it allocates never reaches the object cache */
     WORKLOAD_NEEDS_POOL = 1 << 5,     /* it uses objects that only a pool keeps alive */
     WORKLOAD_IS_REALISTIC = 1 << 6, /* its counts are atomic by default, as a real runtime's are */
+    WORKLOAD_NEEDS_STACKS = 1 << 7,
 };
 
 /* What a scenario asks of a pool, for the plan to leave out those that cannot do it in time. */

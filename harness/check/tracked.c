@@ -41,7 +41,8 @@ bool tracked_mark_due(tracked *self) {
 }
 
 void tracked_verify(const tracked *self) {
-    if (self->on_death && !self->dead)
+    /* Under a debug mode the library marks a dead object, and reports any release of it itself. */
+    if (self->on_death && (!self->dead || arpool_watches_deaths))
         return;
     long long surplus = (long long)arpool_retain_count(self) - SPARE_REFERENCES - self->pending;
     if (surplus > 0)

@@ -29,6 +29,8 @@ static const char *measure_skip_reason(const planned_scenario *where, const setu
     if (where->measure & MEASURE_INSTRUCTIONS &&
         where->workload->traits & WORKLOAD_SHARES_OBJECTS && setup_number(self, AXIS_THREADS) > 1)
         return "its threads race, so no count of its instructions would repeat";
+    if (where->measure & MEASURE_MEMORY && where->workload->traits & WORKLOAD_NEEDS_STACKS)
+        return "a pool reports the storage of one stack only";
     return NULL;
 }
 
@@ -39,6 +41,8 @@ static const char *pool_skip_reason(const planned_scenario *where, const planned
         return "it has no version of this workload";
     if (pool->is_floor && !pool->inline_only && scenario_traits(where) & WORKLOAD_NEEDS_POOL)
         return "it releases at once, and these objects are used after their autorelease";
+    if (scenario_traits(where) & WORKLOAD_NEEDS_STACKS && !pool->has_stacks)
+        return "it has no stacks for fibers";
     if (pool->max_depth && where->demand.depth + 1 > pool->max_depth) /* with the outer pool */
         return "it cannot nest pools this deep";
     /* Unlike a workload, a trace has no smaller size at which a slow pool can be seen. */

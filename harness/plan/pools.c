@@ -43,6 +43,7 @@ static pool_info *describe(pool_catalog *catalog, pool_info pool, const char *or
     pool.name = pool.name ?: g_strdup(own_name);
     pool.is_floor = is_floor;
     pool.inline_only = inline_only;
+    pool.has_stacks = json_is_true(json_object_get(pool.description, "stacks"));
     g_autofree char *folder = g_path_get_dirname(pool.path);
     pool.has_layouts = pool.build->has_layouts && layouts_are_current(folder, pool.path);
     g_ptr_array_add(catalog->pools, g_memdup2(&pool, sizeof pool));

@@ -2,7 +2,7 @@
 from driver import CommandTest, parse_csv
 
 WORKLOADS = {"return-value", "blocks", "run-loop", "worker-queue", "temporaries", "transactions",
-             "defer"}
+             "defer", "fibers"}
 
 
 class RuntimeSuiteTest(CommandTest):
@@ -15,10 +15,11 @@ class RuntimeSuiteTest(CommandTest):
 
     def test_every_workload_runs_on_pools_and_plugins(self):
         pools = "baseline", "dedup", "guarded", "flat", "objc"
+        without_stacks = {("fibers", "objc", "inline"), ("fibers", "objc", "call")}
         rows = self.rows("--impl", ",".join(pools))
         self.assertEqual({(row["workload"], row["impl"], row["binding"]) for row in rows},
                          {(workload, pool, binding) for workload in WORKLOADS for pool in pools
-                          for binding in ("inline", "call")})
+                          for binding in ("inline", "call")} - without_stacks)
 
     def test_peaks_follow_draining_and_elision(self):
         rows = self.rows("--impl", "flat", "--binding", "call", "--counting", "biased",
