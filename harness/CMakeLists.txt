@@ -19,13 +19,23 @@ string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${ARPOOL_M
 string(LENGTH "${ARPOOL_SANITIZE}" sanitizers) # a comma would split the generator expression
 file(RELATIVE_PATH modules /${CMAKE_INSTALL_BINDIR} /${POOLBENCH_MODULE_DIR})
 file(RELATIVE_PATH data /${CMAKE_INSTALL_BINDIR} /${POOLBENCH_DATA_DIR})
+file(RELATIVE_PATH headers /${CMAKE_INSTALL_BINDIR} /${CMAKE_INSTALL_INCLUDEDIR})
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}"
   PRIVATE SANITIZED=$<BOOL:${sanitizers}> BUILD_FLAGS="${flags}" MODULE_DIR="${modules}"
           DATA_DIR="${data}" BENCHMARK_VERSION="${benchmark_VERSION}")
 
-add_executable(poolbench cli/main.c)
+# How poolbench compiles a user's C file: as arpool::plugin has CMake compile the shipped ones.
+string(JOIN " " module_flags ${flags} -O2 -std=gnu11 -fPIC -pthread -D_GNU_SOURCE= -Wall
+       -Werror=implicit-function-declaration)
+if(ARPOOL_SANITIZE)
+  string(APPEND module_flags " -fsanitize=${ARPOOL_SANITIZE} -fno-sanitize-recover=all -g")
+endif()
+target_compile_definitions(harness PRIVATE HEADER_DIR="${headers}" C_COMPILER="${CMAKE_C_COMPILER}"
+                                           MODULE_FLAGS="${module_flags}")
+
+add_executable(poolbench cli/main.c $<TARGET_OBJECTS:workload_support>) # for outside workloads
 target_link_libraries(poolbench PRIVATE harness)
-set_target_properties(poolbench PROPERTIES INSTALL_RPATH $ORIGIN/${modules}/..)
+set_target_properties(poolbench PROPERTIES INSTALL_RPATH $ORIGIN/${modules}/.. ENABLE_EXPORTS ON)
 install(TARGETS poolbench)
 
 add_executable(sample sample/main.c $<TARGET_OBJECTS:workload_support>) # all, for the bindings

@@ -1,7 +1,8 @@
 /* The workload contract.
  *
- * A workload is one file in this folder. All of them are compiled together, once for each binding,
- * so a file starts its own names with the workload's. On every measuring thread the harness calls:
+ * A workload is one file: in this folder, or given as `--workload FILE.c`. It is compiled together
+ * with others and with a pool, so it starts its own names with the workload's. On every measuring
+ * thread the harness calls:
  *
  *     set_up      untimed
  *     run         any number of times, timed or not, inside an outer pool
@@ -97,6 +98,10 @@ ARPOOL_API const workload_binding poolbench_binding;
  * makes a system call. */
 ARPOOL_API void workload_pause(workload_task *task);
 ARPOOL_API void workload_resume(workload_task *task);
+
+/* Sets a counter of the workload's own, from `verify` or `tear_down`, with the task that it was
+ * given. The results have the last value, as a mean over the threads. */
+ARPOOL_API void workload_report(workload_task *task, const char *name, double value);
 
 /* Ends the sample, which then has no timing. */
 ARPOOL_API ARPOOL_NORETURN void workload_fail(const char *format, ...)

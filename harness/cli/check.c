@@ -31,7 +31,8 @@ static int check(int argc, char **argv) {
     const GOptionEntry options[] = {
         {"impl", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &lists,
          "Pools, by name (default: the plug-ins, or else all)", "a,b"},
-        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugins, "A pool of your own", "FILE"},
+        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugins,
+         "A pool of your own: FILE.c or FILE.so", "FILE"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed_text, "For other random sequences", "N"},
         G_OPTION_ENTRY_NULL};
     g_auto(GStrv) operands = command_parse(&check_command, options, argc, argv);

@@ -1,6 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/model/workloads.h"
-#include "harness/plan/pools.h"
+#include "harness/plan/outside.h"
 #include "harness/plan/suite.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
@@ -25,10 +25,12 @@ static void list_pools(char **plugins) {
 
 static void list_workloads(void) {
     puts("\nWorkloads (--workload), with their parameters' defaults (--set)");
-    for (const workload *const *each = poolbench_binding.workloads; *each; each++) {
-        printf("  %-14s %s\n", (*each)->name, (*each)->summary);
-        for (size_t i = 0; i < workload_param_count(*each); i++) {
-            const workload_param *param = &(*each)->params[i];
+    g_autoptr(GPtrArray) known = known_workloads();
+    for (guint index = 0; index < known->len; index++) {
+        const workload *each = known->pdata[index];
+        printf("  %-14s %s\n", each->name, each->summary ?: "");
+        for (size_t i = 0; i < workload_param_count(each); i++) {
+            const workload_param *param = &each->params[i];
             printf("  %-14s   %s=%ld (%ld to %ld)\n", "", param->name, param->default_value,
                    param->min, param->max);
         }
@@ -43,12 +45,17 @@ static void list_suites(void) {
 
 static int list(int argc, char **argv) {
     g_auto(GStrv) plugins = NULL;
+    g_auto(GStrv) workloads = NULL;
     const GOptionEntry options[] = {{"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugins,
                                      "Also list a pool of your own", "FILE"},
+                                    {"workload", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &workloads,
+                                     "Also list a workload of your own", "FILE.c"},
                                     G_OPTION_ENTRY_NULL};
     g_auto(GStrv) operands = command_parse(&list_command, options, argc, argv);
     if (*operands)
         refuse("list takes no operand, but got '%s'", *operands);
+    for (char **file = workloads; file && *file; file++)
+        outside_load(*file);
     list_pools(plugins);
     list_workloads();
     list_suites();

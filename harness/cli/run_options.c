@@ -8,10 +8,10 @@
 
 /* The options that decide the plan, but are no keys of a suite. */
 static const suite_key other_options[] = {
-    {"workload", "a,b", .help = "Workloads"},
-    {"set", "size=1,16", .help = "A workload parameter's values"},
+    {"workload", "a,b", .help = "Workloads, by name or as FILE.c; or all"},
+    {"set", "size=1,16", .help = "The values of a workload's parameter, or of a pool's setting"},
     {"trace", "FILE", .help = "Replay a recorded program"},
-    {"plugin", "[LABEL=]FILE", .help = "A pool of your own"},
+    {"plugin", "[LABEL=]FILE", .help = "A pool of your own: FILE.c or FILE.so"},
     {"build", "LABEL=PREFIX", .help = "Also measure the pools of another installed copy"},
     {"shard", "I/N", .help = "Run the Ith of N parts of the scenarios"},
     {0},
@@ -117,12 +117,11 @@ suite *run_options_suite(const run_options *options) {
                   workloads = run_options_get(options, "workload"),
                   traces = run_options_get(options, "trace"),
                   parameters = run_options_get(options, "set");
+    g_autoptr(GPtrArray) listed = workloads ? workloads_listed(workloads) : NULL;
     if (name || !(workloads || traces))
         suite_read(self, name ? *name : "quick");
-    if (workloads) {
-        g_autofree char *list = g_strjoinv(",", workloads);
-        suite_select_workloads(self, list);
-    }
+    if (listed)
+        suite_select_workloads(self, listed);
     if (traces)
         suite_set_traces(self, traces);
     for (char **each = parameters; each && *each; each++)

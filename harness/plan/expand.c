@@ -3,6 +3,7 @@
 #include "harness/model/workloads.h"
 #include "harness/plan/placement.h"
 #include "harness/plan/plan.h"
+#include "harness/plan/sweep.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
 
@@ -78,6 +79,15 @@ static void note_unbuilt(const expansion *self, const char *name) {
                              .reason = "its library was missing when poolbench was built"});
 }
 
+static void sweep_settings(const expansion *self, GPtrArray *pools) {
+    GHashTable *settings = self->suite->pool_settings;
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(settings), (GCompareFunc)strcmp);
+    for (const GList *each = names; each; each = each->next)
+        if (sweep_pools(self->plan->catalog, pools, each->data,
+                        g_hash_table_lookup(settings, each->data)))
+            g_hash_table_add(self->plan->swept, each->data);
+}
+
 static GPtrArray *choose_pools(const expansion *self) {
     pool_catalog *catalog = self->plan->catalog;
     bool replays = self->section->workload->traits & WORKLOAD_REPLAYS_TRACE;
@@ -88,6 +98,7 @@ static GPtrArray *choose_pools(const expansion *self) {
                                        list.origin, typed ? NULL : unbuilt);
     for (guint i = 0; i < unbuilt->len; i++)
         note_unbuilt(self, unbuilt->pdata[i]);
+    sweep_settings(self, chosen);
     return chosen;
 }
 
@@ -164,6 +175,11 @@ static void read_settings(expansion *self) {
         made->timeout = real_number(timeout.value, min_time, 1e6, "seconds", timeout.origin);
 }
 
+static void watch_outside(plan *plan, const outside_workload *outside) {
+    g_autofree char *what = g_strconcat("the workload ", outside->file, NULL);
+    inputs_add_files(&plan->catalog->inputs, what, (const char *[]){outside->call_binding, NULL});
+}
+
 void plan_add_section(plan *plan, const suite *suite, const section *section) {
     json_auto_t *params = json_object();
     g_autofree long *param = g_new0(long, workload_param_count(section->workload) + 1);
@@ -173,6 +189,8 @@ void plan_add_section(plan *plan, const suite *suite, const section *section) {
         plan,           suite,
         section,        .param_values = param_values,
         .param = param, .scenario = {.params = params, .workload = section->workload}};
+    if ((self.scenario.outside = outside_find(section->workload)))
+        watch_outside(plan, self.scenario.outside);
     read_settings(&self);
     g_autoptr(GPtrArray) traces =
         traces_select(plan->traces, &plan->catalog->inputs, suite, section);

@@ -39,6 +39,8 @@ static const char *pool_skip_reason(const planned_scenario *where, const planned
     const pool_info *pool = who->pool;
     if (pool->inline_only && !json_object_get(pool->inline_workloads, where->workload->name))
         return "it has no version of this workload";
+    if (where->outside && pool->build->label)
+        return "a workload from a C file is compiled for this build only";
     if (pool->is_floor && !pool->inline_only && scenario_traits(where) & WORKLOAD_NEEDS_POOL)
         return "it releases at once, and these objects are used after their autorelease";
     if (scenario_traits(where) & WORKLOAD_NEEDS_STACKS && !pool->has_stacks)
@@ -57,9 +59,11 @@ static const char *binding_skip_reason(const planned_scenario *where,
                                        const planned_contender *who) {
     if (setup_keyword(&who->setup, AXIS_BINDING) == BINDING_CALL)
         return who->pool->inline_only ? "its workloads are written straight on its library" : NULL;
-    if (json_object_get(who->pool->inline_workloads, where->workload->name))
+    if (where->outside
+            ? who->pool->inline_flag != NULL
+            : json_object_get(who->pool->inline_workloads, where->workload->name) != NULL)
         return NULL;
-    return "it has no inline binding; poolbench_add_pool builds one";
+    return "it has no inline binding; give --plugin its C file";
 }
 
 static bool can_run(plan *self, const planned_scenario *where, const planned_contender *who,
@@ -72,7 +76,9 @@ static bool can_run(plan *self, const planned_scenario *where, const planned_con
         left_out.where = where->setup;
     left_out.reason = left_out.reason ?: measure_skip_reason(where, &who->setup) ?: pool_skip_reason(where, who, allow_slow);
     if (!left_out.reason && (left_out.reason = binding_skip_reason(where, who)))
-        left_out.where = setup_only(&who->setup, named | AXIS_BIT(AXIS_BINDING));
+        left_out.where =
+            setup_only(&who->setup, named | AXIS_BIT(AXIS_BINDING) |
+                                        (where->outside ? AXIS_BIT(AXIS_WORKLOAD) : 0));
     if (left_out.reason)
         omissions_add(self->omissions, left_out);
     return !left_out.reason;
@@ -83,6 +89,10 @@ static void add_contender(planned_scenario *where, planned_contender added) {
         if (setup_equal(contender_at(where, i), &added))
             return;
     json_decref(placement_require(&added.setup));
+    if (where->outside && setup_keyword(&added.setup, AXIS_BINDING) == BINDING_INLINE) {
+        added.module = outside_inline_binding(where->outside, added.pool);
+        added.has_layouts = added.pool->build->has_layouts;
+    }
     g_array_append_val(where->contenders, added);
 }
 
@@ -110,7 +120,7 @@ void plan_add(plan *self, const planned_scenario *added, const GPtrArray *pools,
     planned_scenario *where = intern(self, added, pools);
     for (guint i = 0; i < pools->len * bindings->len; i++) {
         const pool_info *pool = pools->pdata[i / bindings->len];
-        planned_contender who = {added->setup, pool};
+        planned_contender who = {added->setup, pool, pool->path, pool->has_layouts};
         who.setup.of[AXIS_IMPL] = axis_value(AXIS_IMPL, pool->name);
         who.setup.of[AXIS_BINDING] = bindings->pdata[i % bindings->len];
         who.setup.of[AXIS_BUILD] = axis_value(AXIS_BUILD, pool->build->digest);
@@ -144,6 +154,17 @@ void plan_drop_pool(plan *self, const pool_info *pool, const char *reason) {
     drop_empty_scenarios(self);
 }
 
+static void require_settings_swept(const plan *self, const suite *suite) {
+    GHashTableIter each;
+    const char *name;
+    g_hash_table_iter_init(&each, suite->pool_settings);
+    while (g_hash_table_iter_next(&each, (void **)&name, NULL))
+        if (!g_hash_table_contains(self->swept, name))
+            refuse("--set %s: no chosen workload has a parameter '%s', and no chosen pool takes "
+                   "those values for a setting of that name. See 'poolbench list'.",
+                   name, name);
+}
+
 plan *plan_new(const suite *suite, pool_catalog *catalog) {
     plan *self = g_new(plan, 1);
     *self = (plan){catalog,
@@ -152,11 +173,14 @@ plan *plan_new(const suite *suite, pool_catalog *catalog) {
                    omissions_new(),
                    .seed = (uint32_t)suite_whole_number(suite, "seed", 0, UINT32_MAX,
                                                         g_random_int_range(1, 1000000)),
-                   .index = g_hash_table_new(setup_hash, setup_equal)};
+                   .index = g_hash_table_new(setup_hash, setup_equal),
+                   .swept = g_hash_table_new(g_str_hash, g_str_equal)};
     if (suite->text)
         inputs_add_text(&catalog->inputs, "the suite", suite->text);
     for (guint i = 0; i < suite->sections->len; i++)
         plan_add_section(self, suite, suite->sections->pdata[i]);
+    require_settings_swept(self, suite);
+    g_clear_pointer(&self->swept, g_hash_table_unref);
     g_clear_pointer(&self->index, g_hash_table_unref);
     drop_empty_scenarios(self);
     if (!self->scenarios->len) {

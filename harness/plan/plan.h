@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/model/omission.h"
+#include "harness/plan/outside.h"
 #include "harness/plan/pools.h"
 #include "harness/plan/suite.h"
 #include "harness/plan/traces.h"
@@ -12,13 +13,16 @@ enum { MAX_SCENARIOS = 20000 };
 typedef struct {
     setup setup; /* all that it is measured with */
     const pool_info *pool;
+    const char *module; /* the pool's, or one that has the pool inline in an outside workload */
+    bool has_layouts;   /* of that module */
 } planned_contender;
 
 typedef struct {
     setup setup; /* without the axes that all its contenders fix */
     json_t *params;
     const workload *workload;
-    const planned_trace *trace; /* null unless the workload replays one */
+    const outside_workload *outside; /* null for a shipped one */
+    const planned_trace *trace;      /* null unless the workload replays one */
     workload_demand demand;
     unsigned measure; /* MEASURE_ flags */
     double timeout;   /* 0 for the default */
@@ -34,6 +38,7 @@ typedef struct {
     double time_limit; /* for each scenario; 0 for the default */
     uint32_t seed;
     GHashTable *index; /* of the scenarios, while the plan is made */
+    GHashTable *swept; /* the names of the settings that some pool has, likewise */
 } plan;
 
 plan *plan_new(const suite *suite, pool_catalog *catalog);

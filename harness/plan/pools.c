@@ -1,5 +1,6 @@
 #include "harness/plan/pools.h"
 
+#include "harness/plan/compile.h"
 #include "harness/plan/layouts.h"
 #include "harness/support/message.h"
 #include "harness/support/paths.h"
@@ -20,21 +21,25 @@ job pool_job(const pool_info *pool, const char *command) {
     return (job){pool->build->program, command, pool->path, .pool_settings = pool->settings};
 }
 
-static void pool_free(void *data) {
-    pool_info *pool = data;
+static void pool_clear(pool_info *pool) {
     g_free(pool->name);
     g_free(pool->path);
     g_free(pool->settings);
     json_decref(pool->description);
+}
+
+static void pool_free(void *pool) {
+    pool_clear(pool);
     g_free(pool);
 }
 
 /* Completes a pool that has its path, settings and build, and gives it to the catalog. */
-static pool_info *describe(pool_catalog *catalog, pool_info pool, const char *origin) {
-    g_autofree char *failure = NULL;
+static pool_info *try_describe(pool_catalog *catalog, pool_info pool, char **failure) {
     job asked = pool_job(&pool, "describe-pool");
-    if (!(pool.description = job_run(&asked, DESCRIBE_SECONDS, &failure)))
-        refuse("%s: %s", origin, failure);
+    if (!(pool.description = job_run(&asked, DESCRIBE_SECONDS, failure))) {
+        pool_clear(&pool);
+        return NULL;
+    }
     const char *own_name;
     int is_floor, inline_only;
     json_unpack(pool.description, "{ss ss si si sb sb so}", "name", &own_name, "summary",
@@ -45,9 +50,18 @@ static pool_info *describe(pool_catalog *catalog, pool_info pool, const char *or
     pool.inline_only = inline_only;
     pool.has_stacks = json_is_true(json_object_get(pool.description, "stacks"));
     g_autofree char *folder = g_path_get_dirname(pool.path);
-    pool.has_layouts = pool.build->has_layouts && layouts_are_current(folder, pool.path);
+    pool.has_layouts =
+        pool.build->has_layouts && (pool.has_layouts || layouts_are_current(folder, pool.path));
     g_ptr_array_add(catalog->pools, g_memdup2(&pool, sizeof pool));
     return catalog->pools->pdata[catalog->pools->len - 1];
+}
+
+static pool_info *describe(pool_catalog *catalog, pool_info pool, const char *origin) {
+    g_autofree char *failure = NULL;
+    pool_info *described = try_describe(catalog, pool, &failure);
+    if (!described)
+        refuse("%s: %s", origin, failure);
+    return described;
 }
 
 static pool_info *find(const GPtrArray *pools, const char *name) {
@@ -73,6 +87,13 @@ static char *shipped_path(const build *from, const char *name) {
             return g_steal_pointer(&path);
     }
     return NULL;
+}
+
+/* "@FILE" has the compiler read its flags from the file. */
+static const char *shipped_inline_flag(const build *from, const char *name) {
+    g_autofree char *file = g_strdup_printf("pools/%s.flags", name), *path = data_path(file),
+                    *flag = g_strconcat("@", path, NULL);
+    return !from->label && g_file_test(path, G_FILE_TEST_EXISTS) ? g_intern_string(flag) : NULL;
 }
 
 static GStrv shipped_names(const build *from) {
@@ -106,15 +127,25 @@ static char *take_label(const pool_catalog *catalog, const char **argument) {
     return label;
 }
 
+/* With the shipped workloads, which gives it both bindings. */
+static pool_info compile_plugin(const char *file) {
+    g_autofree char *flag = compile_flag_naming("BINDING_PLUGIN", file);
+    module_recipe recipe = {file, .unit = "workloads/binding.c", .flags = {flag},
+                            .libraries = (const char *[]){"-luv", NULL}};
+    return (pool_info){
+        .path = compile_module(&recipe), .inline_flag = g_intern_string(flag), .has_layouts = true};
+}
+
 static void add_plugin(pool_catalog *catalog, const char *file) {
     char *label = take_label(catalog, &file);
     catalog->labelled &= label != NULL;
     if (access(file, R_OK) != 0)
         refuse("cannot read the plug-in %s: %s", file, g_strerror(errno));
-    pool_info *pool = describe(
-        catalog,
-        (pool_info){label, g_canonicalize_filename(file, NULL), .build = catalog->builds->pdata[0]},
-        file);
+    pool_info given = is_c_file(file) ? compile_plugin(file)
+                                      : (pool_info){.path = g_canonicalize_filename(file, NULL)};
+    given.name = label;
+    given.build = catalog->builds->pdata[0];
+    pool_info *pool = describe(catalog, given, file);
     require_free_name(catalog, pool->name, file);
     g_autofree char *what = g_strconcat("the plug-in ", file, NULL);
     g_auto(GStrv) files = bytes_list_from_json(json_object_get(pool->description, "files"));
@@ -203,6 +234,8 @@ static void choose_from(selection *self, const build *from, const char *wanted) 
         add_once(self->chosen, find(self->catalog->pools, name));
     } else if ((pool.path = plugin ? g_strdup(plugin->path) : shipped_path(from, parts[0] ?: ""))) {
         pool.name = g_steal_pointer(&name);
+        pool.inline_flag = plugin ? plugin->inline_flag : shipped_inline_flag(from, parts[0]);
+        pool.has_layouts = plugin && plugin->has_layouts;
         take_settings(&pool, parts + 1, origin);
         add_once(self->chosen, describe(self->catalog, pool, origin));
     } else {
@@ -243,6 +276,22 @@ pool_info *catalog_recorded(pool_catalog *catalog, const char *name, const char 
     pool.fixed.of[AXIS_COUNTING] = axis_value(AXIS_COUNTING, "atomic");
     pool.fixed.of[AXIS_ALLOCATOR] = axis_value(AXIS_ALLOCATOR, allocator);
     return describe(catalog, pool, pool.name);
+}
+
+pool_info *catalog_configure(pool_catalog *catalog, const pool_info *pool, const char *setting,
+                             long value, char **failure) {
+    const char *label = pool->build->label;
+    int own_length = (int)(strlen(pool->name) - (label ? strlen(label) + 1 : 0));
+    g_autofree char *name = g_strdup_printf("%.*s:%s=%ld%s", own_length, pool->name, setting, value,
+                                            pool->name + own_length);
+    if (find(catalog->pools, name))
+        return find(catalog->pools, name);
+    const char *earlier = pool->settings ?: "";
+    pool_info copy = *pool;
+    copy.name = g_steal_pointer(&name);
+    copy.path = g_strdup(pool->path);
+    copy.settings = g_strdup_printf("%s%s%s=%ld", earlier, *earlier ? ":" : "", setting, value);
+    return try_describe(catalog, copy, failure);
 }
 
 GPtrArray *catalog_select(pool_catalog *catalog, const char *list, const char *origin,

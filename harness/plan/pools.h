@@ -12,6 +12,7 @@ typedef struct {
     char *path, *settings;
     const build *build;
     const char *plugin_digest; /* null unless it came by --plugin */
+    const char *inline_flag;   /* has the compiler inline it into a workload; null if none can */
     setup fixed;               /* the axes that its name fixes */
 
     const char *summary;
@@ -49,6 +50,10 @@ GPtrArray *catalog_select(pool_catalog *catalog, const char *list, const char *o
 /* What a recorded program ran on: that pool, called, with atomic counts and that allocator. Null if
  * this build lacks the pool. */
 pool_info *catalog_recorded(pool_catalog *catalog, const char *name, const char *allocator);
+
+/* The pool with one more setting. If it refuses that, null, and `failure` says why; free it. */
+pool_info *catalog_configure(pool_catalog *catalog, const pool_info *pool, const char *setting,
+                             long value, char **failure);
 
 /* A job for this pool, to be completed by the caller. */
 job pool_job(const pool_info *pool, const char *command);

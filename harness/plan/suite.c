@@ -2,6 +2,8 @@
 
 #include "harness/model/axes.h"
 #include "harness/model/workloads.h"
+#include "harness/plan/compile.h"
+#include "harness/plan/outside.h"
 #include "harness/support/message.h"
 #include "harness/support/values.h"
 
@@ -29,11 +31,11 @@ const suite_key *suite_keys(void) {
 }
 
 const workload *workload_named(const char *name, const char *origin) {
-    const workload *const *all = poolbench_binding.workloads;
+    g_autoptr(GPtrArray) all = known_workloads();
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    for (size_t i = 0; all[i]; i++)
-        g_ptr_array_add(names, (char *)all[i]->name);
-    return all[choose("workload", name, (const char *const *)names->pdata, origin)];
+    for (guint i = 0; i < all->len; i++)
+        g_ptr_array_add(names, (char *)((workload *)all->pdata[i])->name);
+    return all->pdata[choose("workload", name, (const char *const *)names->pdata, origin)];
 }
 
 static bool has_parameter(const workload *workload, const char *name) {
@@ -74,6 +76,7 @@ suite *suite_new(void) {
     *self = (suite){.name = g_strdup("run"),
                     .overrides = settings_new(),
                     .common = settings_new(),
+                    .pool_settings = settings_new(),
                     .sections = g_ptr_array_new_with_free_func(section_free)};
     return self;
 }
@@ -85,6 +88,7 @@ void suite_free(suite *self) {
     g_strfreev(self->trace_files);
     g_hash_table_unref(self->overrides);
     g_hash_table_unref(self->common);
+    g_hash_table_unref(self->pool_settings);
     g_ptr_array_unref(self->sections);
     g_free(self);
 }
@@ -110,16 +114,33 @@ void suite_set_traces(suite *self, char **files) {
     ensure_section(self, workload_named("replay", "--trace"));
 }
 
-void suite_select_workloads(suite *self, const char *list) {
-    g_auto(GStrv) names = list_split(list, LIST_SEPARATORS, "--workload");
-    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
-    for (char **name = names; *name; name++) {
-        const workload *named = workload_named(*name, "--workload");
-        g_hash_table_add(wanted, (void *)named);
-        ensure_section(self, named);
+/* "all" lacks `replay`, which is nothing without a trace. */
+static void add_listed(GPtrArray *listed, const char *name) {
+    if (g_ascii_strcasecmp(name, "all") != 0) {
+        add_once(listed, is_c_file(name) ? outside_load(name) : workload_named(name, "--workload"));
+        return;
     }
+    for (const workload *const *each = poolbench_binding.workloads; *each; each++)
+        if (!((*each)->traits & WORKLOAD_REPLAYS_TRACE))
+            add_once(listed, *each);
+}
+
+GPtrArray *workloads_listed(char **lists) {
+    GPtrArray *listed = g_ptr_array_new();
+    for (; *lists; lists++) {
+        bool is_one_file = is_c_file(*lists) && g_file_test(*lists, G_FILE_TEST_EXISTS);
+        g_auto(GStrv) names = list_split(*lists, is_one_file ? "" : LIST_SEPARATORS, "--workload");
+        for (char **name = names; *name; name++)
+            add_listed(listed, *name);
+    }
+    return listed;
+}
+
+void suite_select_workloads(suite *self, GPtrArray *workloads) {
+    for (guint i = 0; i < workloads->len; i++)
+        ensure_section(self, workloads->pdata[i]);
     for (guint i = self->sections->len; i-- > 0;)
-        if (!g_hash_table_contains(wanted, ((section *)self->sections->pdata[i])->workload))
+        if (!g_ptr_array_find(workloads, ((section *)self->sections->pdata[i])->workload, NULL))
             g_ptr_array_remove_index(self->sections, i);
 }
 
@@ -132,11 +153,8 @@ void suite_set_parameter(suite *self, const char *assignment) {
     bool used = false;
     for (guint i = 0; i < self->sections->len; i++)
         used |= has_parameter(((section *)self->sections->pdata[i])->workload, name);
-    if (!used)
-        refuse("--set %s: no chosen workload has a parameter '%s'. See 'poolbench list'.",
-               assignment, name);
     g_autofree char *origin = g_strconcat("--set ", name, NULL);
-    settings_put(self->overrides, name, sides[1], origin);
+    settings_put(used ? self->overrides : self->pool_settings, name, sides[1], origin);
 }
 
 const setting *suite_get(const suite *self, const section *section, const char *key) {

@@ -18,9 +18,10 @@ typedef struct {
 
 typedef struct {
     char *name;
-    char *text;            /* of its file; null if it has none */
-    GHashTable *overrides; /* the command line's */
-    GHashTable *common;    /* the [suite] section's */
+    char *text;                /* of its file; null if it has none */
+    GHashTable *overrides;     /* the command line's */
+    GHashTable *common;        /* the [suite] section's */
+    GHashTable *pool_settings; /* those of --set that no chosen workload has as a parameter */
     GPtrArray *sections;
     char *folder;      /* of the file; absolute */
     GStrv trace_files; /* --trace */
@@ -46,13 +47,16 @@ GStrv shipped_suites(void);
 void settings_put(GHashTable *settings, const char *key, const char *value, const char *origin);
 section *suite_add_section(suite *self, const workload *workload);
 
-/* --workload: keeps the sections of these workloads, and adds one for each that has none. */
-void suite_select_workloads(suite *self, const char *list);
+/* The workloads that the values of --workload name: lists of names, C files and "all". */
+GPtrArray *workloads_listed(char **lists);
+
+/* Keeps the sections of these workloads, and adds one for each that has none. */
+void suite_select_workloads(suite *self, GPtrArray *workloads);
 
 /* --trace: what [replay] sections replay. Adds such a section if there is none. */
 void suite_set_traces(suite *self, char **files);
 
-/* --set NAME=VALUES, for every section whose workload has that parameter. */
+/* --set NAME=VALUES, for every section whose workload has that parameter, or else for the pools. */
 void suite_set_parameter(suite *self, const char *assignment);
 
 /* From the command line, the section (which may be null) or [suite], in that order; or null. */

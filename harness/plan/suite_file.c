@@ -50,8 +50,13 @@ static void start_section(parser *self, char *heading, const char *place) {
 
 static const char *known_key(const parser *self, const char *key, const char *place) {
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    for (size_t i = 0; self->workload && i < workload_param_count(self->workload); i++)
-        g_ptr_array_add(known, (char *)self->workload->params[i].name);
+    for (size_t i = 0; self->workload && i < workload_param_count(self->workload); i++) {
+        const char *param = self->workload->params[i].name;
+        g_autofree char *with_dashes = g_strdelimit(g_strdup(param), "_", '-');
+        if (g_ascii_strcasecmp(with_dashes, key) == 0)
+            return param;
+        g_ptr_array_add(known, (char *)param);
+    }
     for (const suite_key *each = suite_keys(); each->name; each++)
         if (!self->workload || !each->for_whole_run)
             g_ptr_array_add(known, (char *)each->name);

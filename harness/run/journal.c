@@ -42,6 +42,7 @@ bool journal_add(journal *self, const planned_scenario *where, const planned_con
     row.status = failure ?: RESULT_OK;
     row.cpus = member_text(reply, "cpus");
     row.thread_shares = member_text(reply, "thread_shares");
+    row.counters = member_text(reply, "counters");
     row.heap_timeline = round == 1 ? member_text(reply, "heap_timeline") : ""; /* it is long */
     for (metric each = 0; each < metric_count; each++)
         if (json_object_get(reply, metrics[each].name))

@@ -54,7 +54,7 @@ static void contest_clear(contest *self) {
 
 /* What the sample's process cannot know. Instructions do not vary, so they are counted once. */
 static void complete_reply(const planned_scenario *where, entrant *self) {
-    reply_set(self->reply, "code_layouts", self->who->pool->has_layouts ? CODE_LAYOUTS : 1);
+    reply_set(self->reply, "code_layouts", self->who->has_layouts ? CODE_LAYOUTS : 1);
     if (!(where->measure & MEASURE_INSTRUCTIONS))
         return;
     self->instructions = self->instructions ?: count_instructions(where, self->who, &self->failure);

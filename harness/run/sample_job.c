@@ -26,10 +26,11 @@ child sample_job_start(const planned_scenario *where, const planned_contender *w
     unsigned of_pool = request.layout, of_call = of_pool / CODE_LAYOUTS,
              of_libraries = of_call / CODE_LAYOUTS;
     g_autofree char *module =
-        pool->has_layouts ? layouts_copy(pool->path, of_pool) : g_strdup(pool->path);
-    g_autofree char *call = g_build_filename(pool->build->modules, "call.so", NULL),
-                    *moved_call = layouts_copy(call, of_call),
-                    *any_library = layouts_copy(call, of_libraries);
+        who->has_layouts ? layouts_copy(who->module, of_pool) : g_strdup(who->module);
+    g_autofree char *shipped_call = g_build_filename(pool->build->modules, "call.so", NULL);
+    const char *call = where->outside ? where->outside->call_binding : shipped_call;
+    g_autofree char *moved_call = layouts_copy(call, of_call),
+                    *any_library = layouts_copy(shipped_call, of_libraries);
     g_autofree char *folder = g_path_get_dirname(any_library);
     const char *users_folders = g_getenv("LD_LIBRARY_PATH");
     g_autofree char *libraries = pool->build->has_layouts

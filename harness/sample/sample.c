@@ -6,6 +6,7 @@
 #include "harness/sample/allocator.h"
 #include "harness/sample/observers.h"
 #include "harness/sample/pinning.h"
+#include "harness/sample/reported.h"
 #include "harness/sample/scatter.h"
 #include "harness/sample/throughput.h"
 #include "harness/support/values.h"
@@ -69,7 +70,11 @@ json_t *sample_take(const char *pool_path, const char *settings, sample_request 
         return reply;
     }
     turns_sit(request.seat);
+    team.reported = json_object();
     measure_throughput(&team, &request, reply);
+    g_autofree char *counters = reported_text(team.reported);
+    json_object_set_new(reply, "counters", json_string(counters));
+    g_clear_pointer(&team.reported, json_decref);
     team.workload = is_inline && module.binding->is_direct ? NULL : called;
     if (request.measure &
         (MEASURE_PAUSES | MEASURE_MEMORY | MEASURE_REPLAY_PARTS | MEASURE_NOTHING))

@@ -2,6 +2,7 @@
 
 #include "harness/sample/gbench.h"
 #include "harness/sample/pinning.h"
+#include "harness/sample/reported.h"
 #include "harness/sample/scatter.h"
 #include "workloads/support/objects.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     member **members;
     pthread_barrier_t sleepers;
     atomic_ulong arrivals;
+    GMutex reporting;
 } team;
 
 struct member {
@@ -25,6 +27,7 @@ struct member {
     team *team;
     void *outer_pool;
     GPtrArray *scattered;
+    json_t *reported;
     double start;
     timing last;
     double paused, paused_on_cpu; /* the seconds of its latest run that are not timed */
@@ -72,6 +75,10 @@ void workload_resume(workload_task *task) {
     task->is_paused = false;
     self->paused_on_cpu += thread_cpu_seconds();
     self->paused += seconds_now();
+}
+
+void workload_report(workload_task *task, const char *name, double value) {
+    reported_set(((member *)task)->reported, name, value);
 }
 
 /* This clock moves on only at the timer's interrupt. */
@@ -177,7 +184,7 @@ static void prepare(void *data, unsigned thread) {
     pin_thread(options->cpus, thread);
     GPtrArray *scattered = scatter_heap(options->layout);
     member *self = all->members[thread] = workload_pages(sizeof *self + workload->state_size);
-    *self = (member){options->task, all, .scattered = scattered};
+    *self = (member){options->task, all, .scattered = scattered, .reported = json_object()};
     self->task.thread = thread;
     arpool_cache_objects(self->task.cached_objects);
     if (self->task.pool.thread_start)
@@ -218,6 +225,11 @@ static void finish(void *data, unsigned thread) {
     team_sleep_until_all(self);
     if (pool->thread_end)
         pool->thread_end();
+    g_mutex_lock(&all->reporting);
+    if (all->options->reported)
+        reported_merge(all->options->reported, self->reported);
+    json_decref(self->reported);
+    g_mutex_unlock(&all->reporting);
     g_ptr_array_unref(self->scattered);
     free(self);
 }

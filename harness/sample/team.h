@@ -10,7 +10,8 @@ typedef struct {
     workload_task task;       /* each thread gets a copy */
     const json_t *cpus;
     uint32_t layout;
-    bool sleeps; /* in its barrier, whose instructions then hardly vary */
+    json_t *reported; /* optional: gains the workload's own counters */
+    bool sleeps;      /* in its barrier, whose instructions then hardly vary */
     /* Optional: on each thread, after the workload's set-up. */
     void (*pool_use_starts)(const workload_task *task);
 } team_options;

@@ -25,6 +25,10 @@ char *data_path(const char *name) {
     return beside_program(DATA_DIR, name);
 }
 
+char *header_folder(void) {
+    return beside_program(HEADER_DIR, ".");
+}
+
 static int by_name(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }

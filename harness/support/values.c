@@ -54,6 +54,10 @@ unsigned keyword_set(const char *list, const char *kind, const char *const *know
     return set;
 }
 
+bool is_plain_name(const char *name) {
+    return g_regex_match_simple("\\A[a-z][a-z0-9_-]{0,99}\\z", name, G_REGEX_RAW, 0);
+}
+
 void add_once(GPtrArray *values, const void *value) {
     if (!g_ptr_array_find(values, value, NULL))
         g_ptr_array_add(values, (void *)value);

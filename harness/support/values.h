@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <jansson.h>
+#include <stdbool.h>
 
 #define LIST_SEPARATORS ",; \t"
 
@@ -19,6 +20,10 @@ double real_number(const char *text, double min, double max, const char *unit, c
 /* Bit i is set if the list has known[i]. `known` is null-terminated. */
 unsigned keyword_set(const char *list, const char *kind, const char *const *known,
                      const char *origin);
+
+/* Whether a name can stand as it is in options, suites and results. */
+bool is_plain_name(const char *name);
+#define PLAIN_NAME "1 to 100 lower-case letters, digits, - and _, and begin with a letter"
 
 /* Appends `value` unless the array already holds that very pointer. */
 void add_once(GPtrArray *values, const void *value);

@@ -1,5 +1,9 @@
 """Follows the tutorial word for word, against an installed copy."""
-from driver import parse_csv
+import os
+import shutil
+from unittest import mock
+
+from driver import SOURCE, parse_csv
 from installed import InstalledTest, examples
 
 
@@ -10,10 +14,11 @@ def tutorial(heading, language):
 class Tutorial(InstalledTest):
     def setUp(self):
         super().setUp()
+        self.enterContext(mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.folder / "cache")))
         self.write("mine.c", tutorial("Write it", "c"))
 
     def test_the_pool_is_checked_and_reported_against_all_peers_with_an_interval(self):
-        self.assertIn("mine: passed", self.shell(tutorial("Build, check and measure it", "sh")))
+        self.assertIn("mine: passed", self.shell(tutorial("Check and measure it", "sh")))
         rows = {row["impl"]: row
                 for row in parse_csv(self.shell("poolbench compare mine.csv --format csv"))}
         shipped = {path.stem for path in self.prefix.glob("**/poolbench/pools/*.so")}
@@ -22,6 +27,20 @@ class Tutorial(InstalledTest):
         self.assertTrue(0 < low <= speedup <= high)
         self.assertIn("mine", (self.folder / "report/index.html").read_text())
         self.assertTrue(list(self.folder.glob("report/*.png")))
+
+    def test_the_workload_runs_alone_and_inline_with_the_pool_and_a_peer(self):
+        shutil.copy(SOURCE / "docs/examples/tree.c", self.folder)
+        [commands] = examples("workloads.md", "## Your own workload", "sh")
+        self.shell(commands.rstrip() + " --rounds 1")
+        self.shell("poolbench run --plugin mine.c --workload tree.c --impl mine,vector,objc "
+                   "--rounds 1 --out both.csv")
+        rows = parse_csv((self.folder / "both.csv").read_text())
+        self.assertEqual({(row["impl"], row["binding"], row["counters"]) for row in rows},
+                         {(impl, binding, "leaves=81") for impl in ("mine", "vector", "objc")
+                          for binding in ("inline", "call")})
+
+    def test_the_pool_can_be_built_by_hand(self):
+        self.assertIn("mine: passed", self.shell(tutorial("Build it yourself", "sh")))
 
     def test_the_broken_pool_is_rejected_as_shown(self):
         self.assertEqual(self.shell(tutorial("Break it", "sh")), tutorial("Break it", "text"))

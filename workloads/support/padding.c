@@ -4,7 +4,7 @@
 #define TEXT_(number) #number
 #define TEXT(number) TEXT_(number)
 
-__asm__(".pushsection .text.unlikely, \"ax\"\n.skip 9 * 64 * " TEXT(LAYOUT) "\n.popsection");
+__asm__(".pushsection .text.unlikely, \"ax\"\n.fill 9 * 64 * " TEXT(LAYOUT) "\n.popsection");
 
 __attribute__((used)) static char *thread_padding(void) {
     static _Thread_local char padding[8 * (1 + LAYOUT)] __attribute__((aligned(8)));
