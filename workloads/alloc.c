@@ -12,6 +12,7 @@ WORKLOAD(alloc) = {
     .name = "alloc",
     .summary = "pools of `size` fresh objects, which the pop frees",
     .params = PARAMS({"size", 256, 1, 100000000}),
+    .traits = WORKLOAD_ALLOWS_HELPERS,
     .run = alloc_run,
     .verify = fresh_verify,
 };

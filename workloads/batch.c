@@ -14,6 +14,7 @@ WORKLOAD(batch) = {
     .name = "batch",
     .summary = "fill, with one call that autoreleases all `size` objects",
     .params = PARAMS({"size", 256, 1, 100000000}),
+    .traits = WORKLOAD_ALLOWS_HELPERS,
     .demand = live_set_demand,
     .state_size = sizeof(live_sequence),
     .set_up = live_sequence_set_up,

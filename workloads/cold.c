@@ -15,6 +15,7 @@ WORKLOAD(cold) = {
     .name = "cold",
     .summary = "one pool of `size` live objects in shuffled order, too many for the caches",
     .params = PARAMS({"size", 4000000, 1, 100000000}),
+    .traits = WORKLOAD_ALLOWS_HELPERS,
     .demand = live_set_demand,
     .state_size = sizeof(live_sequence),
     .set_up = cold_set_up,

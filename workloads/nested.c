@@ -37,6 +37,7 @@ WORKLOAD(nested) = {
     .name = "nested",
     .summary = "`depth` pools inside each other, with one live object each",
     .params = PARAMS({"depth", 16, 1, 10000000}),
+    .traits = WORKLOAD_ALLOWS_HELPERS,
     .demand = nested_demand,
     .state_size = sizeof(nested_state),
     .set_up = nested_set_up,

@@ -8,6 +8,7 @@ WORKLOAD(repeat) = {
     .name = "repeat",
     .summary = "pools of `size` entries that go through `distinct` live objects in turn",
     .params = PARAMS({"distinct", 1, 1, 1000000}, {"size", 256, 1, 100000000}),
+    .traits = WORKLOAD_ALLOWS_HELPERS,
     .demand = live_sequence_demand,
     .state_size = sizeof(live_sequence),
     .set_up = repeat_set_up,

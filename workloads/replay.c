@@ -102,7 +102,7 @@ static void replay_tear_down(void *state, workload_task *task) {
 WORKLOAD(replay) = {
     .name = "replay",
     .summary = "what a real program did, as recorded in the file that --trace names",
-    .traits = WORKLOAD_REPLAYS_TRACE,
+    .traits = WORKLOAD_REPLAYS_TRACE | WORKLOAD_NEEDS_PROMPT_POP,
     .state_size = sizeof(replay_state),
     .set_up = replay_set_up,
     .run = replay_run,

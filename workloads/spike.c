@@ -31,6 +31,7 @@ WORKLOAD(spike) = {
     .name = "spike",
     .summary = "one pool of `size` entries, then as many again in pools of 16",
     .params = PARAMS({"size", 1000000, 1, 100000000}),
+    .traits = WORKLOAD_ALLOWS_HELPERS,
     .demand = spike_demand,
     .state_size = sizeof(live_sequence),
     .set_up = spike_set_up,

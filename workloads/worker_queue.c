@@ -47,6 +47,7 @@ WORKLOAD(worker_queue) = {
     .name = "worker-queue",
     .summary = "jobs for one worker on the same CPU, each making `size` fresh objects",
     .params = PARAMS({"size", 16, 1, 1000000}),
+    .traits = WORKLOAD_NEEDS_PROMPT_POP,
     .demand = worker_queue_demand,
     .state_size = sizeof(arpool_queue *),
     .set_up = worker_queue_set_up,

@@ -6,7 +6,8 @@
  *
  *     set_up      untimed
  *     run         any number of times, timed or not, inside an outer pool
- *     verify      after each timed run, with that pool still open: proves that the work is done
+ *     verify      after each timed run, with that pool still open: proves that the work is done.
+ *                 A pool that releases later has caught up by then, inside the timed part
  *     tear_down   after that pool's pop
  */
 #pragma once
@@ -45,6 +46,8 @@ enum {
     WORKLOAD_NEEDS_POOL = 1 << 5,     /* it uses objects that only a pool keeps alive */
     WORKLOAD_IS_REALISTIC = 1 << 6, /* its counts are atomic by default, as a real runtime's are */
     WORKLOAD_NEEDS_STACKS = 1 << 7,
+    WORKLOAD_NEEDS_PROMPT_POP = 1 << 8, /* a pool that releases later cannot run it */
+    WORKLOAD_ALLOWS_HELPERS = 1 << 9,   /* its objects may die on a pool's helper thread */
 };
 
 /* What a scenario asks of a pool, for the plan to leave out those that cannot do it in time. */

@@ -45,7 +45,7 @@ static void fit_to_pool(checker *self, const trial_options *options, script *ste
 
 static char *run_script(checker *self, const check_rule *rule, script steps) {
     trial_options options = {self->pool, rule->promise == ARPOOL_PROMISE_NEWEST_FIRST,
-                             LIMIT_SECONDS};
+                             LIMIT_SECONDS, rule->promise == ARPOOL_PROMISE_BOUNDED_PAUSE};
     fit_to_pool(self, &options, &steps);
     trial_result result = trial_run(&options, &steps);
     if (!result.fault)

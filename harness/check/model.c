@@ -3,6 +3,7 @@
 #include "harness/check/tracked.h"
 
 #include <arpool/detail/front.h>
+#include <stdatomic.h>
 
 #define NOTHING_DUE G_MAXUINT
 
@@ -11,7 +12,11 @@ typedef struct {
     unsigned entries; /* beneath it */
 } mark;
 
+/* A backlog may hold twice the most entries that were ever pending, and this many more. */
+enum { BACKLOG_ALLOWANCE = 65536 };
+
 struct model {
+    const trial_options *options;
     const arpool_plugin *pool;
     bool checks_order, may_use_no_pool;
     GPtrArray *entries;
@@ -21,14 +26,28 @@ struct model {
     tracked *newest; /* of the new objects that are pending and alive, while order holds */
     GPtrArray *made;
     tracked *long_lived[SCRIPT_LONG_LIVED];
+
+    /* For a pool that releases later. */
+    atomic_uint overdue; /* new objects that are due and alive */
+    unsigned most_entries;
+    unsigned allowance; /* the releases that the current call may still make */
+    model *debtor;      /* whose object's dealloc is running, if any */
 };
 
 static _Thread_local model *this_thread;
 
+/* Before each call that is not inside a dealloc. */
+static void renew_allowance(model *self) {
+    if (!self->debtor)
+        self->allowance = self->options->checks_pause ? self->pool->max_releases : G_MAXUINT;
+}
+
 static bool push(model *self) {
     if (self->pool->max_depth && self->marks->len >= self->pool->max_depth)
         return false;
-    mark opened = {self->pool->push(), self->entries->len};
+    renew_allowance(self);
+    void *token = self->pool->push();
+    mark opened = {token, self->entries->len};
     g_array_append_val(self->marks, opened);
     return true;
 }
@@ -43,10 +62,42 @@ static void forget_entries_from(model *self, unsigned first, const char *when) {
     self->entries->len = first;
 }
 
+static void make_due_from(model *self, unsigned first) {
+    self->most_entries = MAX(self->most_entries, self->entries->len);
+    for (unsigned i = first; i < self->entries->len; i++) {
+        tracked *object = self->entries->pdata[i];
+        if (!object->on_death) {
+            tracked_mark_due(object);
+        } else if (!object->is_due) {
+            object->is_due = true;
+            ((model *)object->owner)->overdue++;
+        }
+    }
+    self->entries->len = MIN(first, self->entries->len);
+    while (self->newest && self->newest->is_due)
+        self->newest = self->newest->older;
+}
+
+static void pop_later(model *self, unsigned kept) {
+    mark ending = g_array_index(self->marks, mark, kept);
+    make_due_from(self, ending.entries);
+    g_array_set_size(self->marks, kept);
+    renew_allowance(self);
+    self->pool->pop(ending.token);
+    self->last_popped = ending.token;
+    if (self->overdue > 2 * self->most_entries + BACKLOG_ALLOWANCE)
+        trial_fail(FAULT_BACKLOG, "%u entries were overdue, though at most %u were ever pending",
+                   self->overdue, self->most_entries);
+}
+
 static void pop(model *self, unsigned pools) {
     if (!self->marks->len)
         return;
     unsigned kept = self->marks->len - MIN(pools, self->marks->len), outer = self->due_from;
+    if (self->pool->catch_up) {
+        pop_later(self, kept);
+        return;
+    }
     mark ending = g_array_index(self->marks, mark, kept);
     self->due_from = ending.entries;
     self->pool->pop(ending.token);
@@ -64,8 +115,8 @@ static void on_death(tracked *dying);
 
 /* Known to the model as its newest entry, and not yet to the pool. */
 static tracked *make_new(model *self, script_step made_by) {
-    tracked *object = tracked_new(self->made->len, on_death);
-    object->owner = self;
+    tracked *object = tracked_new(self->pool, self->made->len, on_death);
+    object->owner = self->debtor ?: self;
     object->made_by = made_by;
     object->position = self->entries->len;
     object->older = self->newest;
@@ -77,6 +128,7 @@ static tracked *make_new(model *self, script_step made_by) {
 
 static void add_new(model *self, script_step made_by) {
     tracked *object = make_new(self, made_by);
+    renew_allowance(self);
     if (made_by.action == DO_BATCH && self->pool->autorelease_all)
         self->pool->autorelease_all(&(void *){object}, 1);
     else if (made_by.action == DO_DEFER && self->pool->defer)
@@ -100,7 +152,33 @@ static void run_dealloc(model *self, script_step made_by) {
         pop(self, 1);
 }
 
+/* The dealloc works on the calling thread's pools, and what it leaves there is due as well. */
+static void on_later_death(tracked *dying) {
+    model *owner = dying->owner;
+    if (!this_thread && !owner->pool->uses_helper_threads)
+        trial_fail(FAULT_EARLY, "it released on a thread of its own without .uses_helper_threads");
+    model *self = this_thread ?: model_new(owner->options, true);
+    if (!dying->is_due)
+        trial_fail(FAULT_EARLY, "an object was released early, while its pool was still open");
+    if (!self->allowance--)
+        trial_fail(FAULT_LONG_PAUSE, "one call made more than its max_releases of %u",
+                   self->pool->max_releases);
+    unsigned entries = self->entries->len, pools = self->marks->len;
+    model *outer = self->debtor;
+    self->debtor = owner;
+    if (dying->made_by.dealloc)
+        run_dealloc(self, dying->made_by);
+    self->debtor = outer;
+    make_due_from(self, entries);
+    g_array_set_size(self->marks, pools);
+    owner->overdue--;
+}
+
 static void on_death(tracked *dying) {
+    if (((model *)dying->owner)->pool->catch_up) {
+        on_later_death(dying);
+        return;
+    }
     model *self = this_thread;
     if (dying->owner != self)
         trial_fail(FAULT_EARLY, "a pop released another thread's entry, or another stack's");
@@ -180,6 +258,13 @@ static void perform_once(model *self, const script_step *step, unsigned turn) {
         else if (turn == 0)
             add_batch(self, step);
         break;
+    case DO_CYCLE:
+        if (!push(self))
+            break;
+        for (unsigned i = 0; i < step->extent; i++)
+            add_new(self, (script_step){.action = DO_AUTORELEASE});
+        pop(self, 1);
+        break;
     case DO_CLAIM:
         claim(self);
         break;
@@ -195,16 +280,32 @@ static void perform_once(model *self, const script_step *step, unsigned turn) {
     }
 }
 
-static void verify_long_lived(const model *self) {
+static void verify_long_lived(const model *self, bool may_lag) {
     for (unsigned i = 0; i < SCRIPT_LONG_LIVED; i++)
-        tracked_verify(self->long_lived[i]);
+        tracked_verify(self->long_lived[i], may_lag);
+}
+
+static void require_caught_up(const model *self, const char *when) {
+    if (self->overdue)
+        trial_fail(FAULT_MISSED, "%u entries that were due had not been released %s", self->overdue,
+                   when);
+    verify_long_lived(self, false);
+}
+
+void model_catch_up(model *self) {
+    if (!self->pool->catch_up)
+        return;
+    self->allowance = G_MAXUINT;
+    self->pool->catch_up();
+    require_caught_up(self, "when catch_up returned");
 }
 
 static void drain_all(model *self) {
-    self->due_from = 0;
+    model_thread_ends(self);
     self->pool->drain_all();
     self->due_from = NOTHING_DUE;
     forget_entries_from(self, 0, "when drain_all returned");
+    require_caught_up(self, "when drain_all returned");
     g_array_set_size(self->marks, 0);
 }
 
@@ -228,17 +329,21 @@ void model_perform(model *self, const script_step *step) {
         pop(self, step->count);
     else if (step->action == DO_DRAIN_ALL)
         drain_all(self);
-    else if (step->action > DO_DRAIN_ALL)
+    else if (step->action == DO_CATCH_UP)
+        model_catch_up(self);
+    else if (step->action > DO_CATCH_UP)
         ask(self, step->action);
     else
         for (unsigned turn = 0; turn < step->count; turn++)
             perform_once(self, step, turn);
-    verify_long_lived(self);
+    verify_long_lived(self, self->pool->catch_up);
 }
 
 model *model_new(const trial_options *options, bool may_use_no_pool) {
     model *self = this_thread = g_new(model, 1);
-    *self = (model){.pool = options->pool,
+    *self = (model){.options = options,
+                    .allowance = G_MAXUINT,
+                    .pool = options->pool,
                     .checks_order = options->checks_order,
                     .may_use_no_pool = may_use_no_pool,
                     .entries = g_ptr_array_new(),
@@ -246,7 +351,7 @@ model *model_new(const trial_options *options, bool may_use_no_pool) {
                     .due_from = NOTHING_DUE,
                     .made = g_ptr_array_new()};
     for (unsigned i = 0; i < SCRIPT_LONG_LIVED; i++)
-        self->long_lived[i] = tracked_new(i, NULL);
+        self->long_lived[i] = tracked_new(self->pool, i, NULL);
     return self;
 }
 
@@ -259,13 +364,15 @@ void *model_last_popped(const model *self) {
 }
 
 void model_thread_ends(model *self) {
+    if (self->pool->catch_up)
+        make_due_from(self, 0);
     self->due_from = 0;
 }
 
 void model_finish(model *self) {
     if (self->due_from != NOTHING_DUE)
         forget_entries_from(self, 0, "when the thread had ended, or the stack was freed");
-    verify_long_lived(self);
+    require_caught_up(self, "when the thread had ended");
     for (unsigned i = 0; i < self->made->len; i++)
-        tracked_verify(self->made->pdata[i]);
+        tracked_verify(self->made->pdata[i], false);
 }

@@ -11,7 +11,7 @@ json_t *check_all_rules(checker *self, bool required_only) {
     for (const check_rule *rule = check_rules; rule->name; rule++) {
         bool applies = check_rule_applies(rule, self->pool);
         bool required = !rule->promise && !rule->is_untimed;
-        if (rule->promise && !applies && !required_only)
+        if (rule->promise && !applies && check_rule_concerns(rule, self->pool) && !required_only)
             add_line(text, "not promised", rule);
         if (!applies || (required_only && !required))
             continue;

@@ -53,6 +53,17 @@ const check_rule check_rules[] = {
      .uses = 1U << DO_OTHER_THREAD,
      .scripts = SCRIPTS(ALONE(PUSH, NEW(2), DO(OTHER_THREAD, 1), NEW(2), DO(OTHER_THREAD, 1), POP))},
 
+    {"catch-up", "catch_up and thread_end release all that is due, and nothing else",
+     .uses = 1U << DO_CATCH_UP,
+     .scripts = SCRIPTS(ALONE(PUSH, NEW(2), PUSH, NEW(5000), POP, NEW(2), DO(CATCH_UP, 1), POP),
+                        ALONE(PUSH, PUSH, {DO_AUTORELEASE, 2000, 2, DEALLOC_LEAVES_POOL}, POP,
+                              NEW(2000), DO(CATCH_UP, 1), POP),
+                        {ON_NEW_THREAD, {PUSH, NEW(5000), REPEAT(5000, 6), POP}})},
+
+    {"keeps-up", "its backlog stays bounded without catch_up", .uses = 1U << DO_CATCH_UP,
+     .scripts = SCRIPTS(ALONE(PUSH, {DO_CYCLE, 12, .extent = 20000}, POP),
+                        ALONE(PUSH, {DO_CYCLE, 20000, .extent = 8}, POP))},
+
     {"batches", "autorelease_all is autorelease on each object", .uses = 1U << DO_BATCH,
      .scripts = SCRIPTS(ALONE(PUSH, DO(BATCH, 1), PUSH, DO(BATCH, 17), POP, DO(BATCH, 5000), POP)),
      .random_scripts = 4},
@@ -99,6 +110,13 @@ const check_rule check_rules[] = {
                         ALONE(PUSH, DO(BATCH, 20), DO(OFFER, 2), DO(DEFER, 2), POP)),
      .random_scripts = 4},
 
+    {"bounded-pause", "no push, autorelease or pop makes more than max_releases releases",
+     ARPOOL_PROMISE_BOUNDED_PAUSE, .uses = 1U << DO_CATCH_UP,
+     .scripts = SCRIPTS(ALONE(PUSH, {DO_CYCLE, 3, .extent = 100000}, POP),
+                        ALONE(DO(NEST, 20000), POP_ALL, PUSH, POP),
+                        ALONE(PUSH, PARENT(CHAINS, 20000), PARENT(AUTORELEASES, 20000), POP,
+                              PUSH, NEW(20000), POP))},
+
     {"thread-exit", "what is pending when a thread ends is released", ARPOOL_PROMISE_THREAD_EXIT,
      .scripts = SCRIPTS({ON_ENDING_THREAD, {DO(NEST, 3), NEW(2000)}},
                         {ON_ENDING_THREAD, {NEW(2), REPEAT(3, 1), PUSH, POP}},
@@ -124,12 +142,15 @@ static unsigned pool_actions(const arpool_plugin *pool) {
            !!pool->defer << DO_DEFER | !!pool->offer << DO_OFFER | !!pool->claim << DO_CLAIM |
            !!pool->configure << DO_CONFIGURE | !!pool->bytes_held << DO_ASK_BYTES |
            !!pool->drain_all << DO_DRAIN_ALL | !!pool->is_open << DO_ASK_IS_OPEN |
-           !!pool->walk << DO_ASK_WALK;
+           !!pool->walk << DO_ASK_WALK | !!pool->catch_up << DO_CATCH_UP;
+}
+
+bool check_rule_concerns(const check_rule *rule, const arpool_plugin *pool) {
+    if (rule->random_threads == ON_STACKS_IN_TURN)
+        return pool->switch_stack;
+    return !rule->uses || pool_actions(pool) & rule->uses;
 }
 
 bool check_rule_applies(const check_rule *rule, const arpool_plugin *pool) {
-    if (rule->random_threads == ON_STACKS_IN_TURN)
-        return pool->switch_stack;
-    return (pool->promises & rule->promise) == rule->promise &&
-           (!rule->uses || pool_actions(pool) & rule->uses);
+    return (pool->promises & rule->promise) == rule->promise && check_rule_concerns(rule, pool);
 }

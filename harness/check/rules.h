@@ -18,4 +18,6 @@ typedef struct {
 /* Ends with a null name. */
 extern const check_rule check_rules[];
 
+/* Whether the pool has what the rule is about; and whether it has made its promise too. */
+bool check_rule_concerns(const check_rule *rule, const arpool_plugin *pool);
 bool check_rule_applies(const check_rule *rule, const arpool_plugin *pool);

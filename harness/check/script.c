@@ -69,7 +69,8 @@ static double entries_made(const script *self) {
     double entries = 0;
     for (const script_step *step = self->steps; step->action != DO_END; step++)
         if (makes_entries(step))
-            entries += (double)step->count * (step->dealloc ? 1 + step->extent : 1) *
+            entries += (double)step->count *
+                       (step->dealloc || step->action == DO_CYCLE ? 1 + step->extent : 1) *
                        (step->action == DO_TOKEN_AT_EVERY_SLOT ? 3 : 1);
     return entries;
 }
@@ -108,6 +109,7 @@ static void describe_step(GString *text, const script_step *step, unsigned depth
         [DO_AUTORELEASE] = "autorelease a new object",
         [DO_OTHER_THREAD] = "start another thread, which uses a pool and ends",
         [DO_DRAIN_ALL] = "call drain_all",
+        [DO_CATCH_UP] = "call catch_up",
         [DO_ASK_BYTES] = "call bytes_held",
         [DO_ASK_IS_OPEN] = "call is_open",
         [DO_ASK_WALK] = "call walk",
@@ -136,6 +138,8 @@ static void describe_step(GString *text, const script_step *step, unsigned depth
     else if (step->action == DO_BATCH)
         g_string_append_printf(text, "call autorelease_all with new objects, %u in all",
                                step->count);
+    else if (step->action == DO_CYCLE)
+        g_string_append_printf(text, "push, autorelease %u new objects and pop", step->extent);
     else if (step->action == DO_AGAIN)
         g_string_append_printf(text, "retain and autorelease again new object %u from the top",
                                step->extent);

@@ -20,8 +20,10 @@ typedef enum {
     DO_NEST,                /* push and autorelease */
     DO_UNWIND,              /* `count` pops of one pool each */
     DO_TOKEN_AT_EVERY_SLOT, /* a small pool, then an entry outside it: a token at every position */
+    DO_CYCLE,               /* a pool of `extent` new objects */
     DO_OTHER_THREAD,        /* which starts, uses a pool and ends */
     DO_DRAIN_ALL,
+    DO_CATCH_UP,
     DO_ASK_BYTES,
     DO_ASK_IS_OPEN,
     DO_ASK_WALK,

@@ -92,6 +92,8 @@ static void *run_steps(void *argument) {
         model_thread_ends(self->model);
     if (pool->thread_end && threads != ON_MAIN_THREAD)
         pool->thread_end();
+    else
+        model_catch_up(self->model);
     return NULL;
 }
 
@@ -127,6 +129,8 @@ static void *step_each_stack(void *argument) {
     model_perform(own, &(script_step){DO_POP, .count = 1});
     if (pool->thread_end)
         pool->thread_end();
+    else
+        model_catch_up(own);
     return NULL;
 }
 

@@ -17,9 +17,11 @@ static void tracked_dealloc(void *object) {
 static const arpool_class tracked_class = {
     .name = "tracked", .size = sizeof(tracked), .dealloc = tracked_dealloc};
 
-tracked *tracked_new(unsigned serial, void (*on_death)(tracked *self)) {
+tracked *tracked_new(const arpool_plugin *pool, unsigned serial, void (*on_death)(tracked *self)) {
     static const arpool_counting kinds[] = {ARPOOL_PLAIN, ARPOOL_ATOMIC, ARPOOL_BIASED};
-    tracked *self = arpool_new_counted(&tracked_class, kinds[serial % G_N_ELEMENTS(kinds)]);
+    arpool_counting counting =
+        pool->uses_helper_threads ? ARPOOL_ATOMIC : kinds[serial % G_N_ELEMENTS(kinds)];
+    tracked *self = arpool_new_counted(&tracked_class, counting);
     self->on_death = on_death;
     if (on_death)
         arpool_weak_store(&self->keeps_memory, self);
@@ -40,12 +42,12 @@ bool tracked_mark_due(tracked *self) {
     return true;
 }
 
-void tracked_verify(const tracked *self) {
+void tracked_verify(const tracked *self, bool may_lag) {
     /* Under a debug mode the library marks a dead object, and reports any release of it itself. */
     if (self->on_death && (!self->dead || arpool_watches_deaths))
         return;
     long long surplus = (long long)arpool_retain_count(self) - SPARE_REFERENCES - self->pending;
-    if (surplus > 0)
+    if (surplus > 0 && !may_lag)
         trial_fail(FAULT_MISSED, "an object was not released once for each entry: %lld too few",
                    surplus);
     if (surplus < 0 && -surplus <= self->pending)

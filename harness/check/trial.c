@@ -31,6 +31,8 @@ static double time_entries(const arpool_plugin *pool) {
         for (int i = 0; i < ENTRIES; i++)
             pool->autorelease(arpool_new(&timed));
         pool->pop(token);
+        if (pool->catch_up)
+            pool->catch_up();
         double elapsed = seconds_now() - start;
         best = MIN(best, elapsed);
     }

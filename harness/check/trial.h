@@ -11,6 +11,8 @@ typedef enum {
     FAULT_MISSED,
     FAULT_EXTRA,
     FAULT_ORDER,
+    FAULT_BACKLOG,
+    FAULT_LONG_PAUSE,
     FAULT_CLAIM,
     FAULT_ANSWER,
     FAULT_BAD_TOKEN_TAKEN,
@@ -22,6 +24,7 @@ typedef struct {
     const arpool_plugin *pool;
     bool checks_order;
     double limit_seconds;
+    bool checks_pause;
 } trial_options;
 
 typedef struct {

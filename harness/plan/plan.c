@@ -34,6 +34,19 @@ static const char *measure_skip_reason(const planned_scenario *where, const setu
     return NULL;
 }
 
+/* For the pools that are more than a stack of entries. */
+static const char *design_skip_reason(const planned_scenario *where, const planned_contender *who) {
+    unsigned traits = scenario_traits(where);
+    int counting = setup_keyword(&who->setup, AXIS_COUNTING);
+    if (who->pool->releases_later && traits & WORKLOAD_NEEDS_PROMPT_POP)
+        return "it releases later, and this workload needs each pop to finish its releases";
+    if (who->pool->uses_helper_threads && !(traits & WORKLOAD_ALLOWS_HELPERS))
+        return "it releases on other threads, which this workload's deallocs do not allow";
+    if (who->pool->uses_helper_threads && counting != ARPOOL_ATOMIC)
+        return "it releases on other threads, so it needs --counting atomic";
+    return NULL;
+}
+
 static const char *pool_skip_reason(const planned_scenario *where, const planned_contender *who,
                                     bool allow_slow) {
     const pool_info *pool = who->pool;
@@ -45,6 +58,8 @@ static const char *pool_skip_reason(const planned_scenario *where, const planned
         return "it releases at once, and these objects are used after their autorelease";
     if (scenario_traits(where) & WORKLOAD_NEEDS_STACKS && !pool->has_stacks)
         return "it has no stacks for fibers";
+    if (design_skip_reason(where, who))
+        return design_skip_reason(where, who);
     if (pool->max_depth && where->demand.depth + 1 > pool->max_depth) /* with the outer pool */
         return "it cannot nest pools this deep";
     /* Unlike a workload, a trace has no smaller size at which a slow pool can be seen. */

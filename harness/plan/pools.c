@@ -49,6 +49,8 @@ static pool_info *try_describe(pool_catalog *catalog, pool_info pool, char **fai
     pool.is_floor = is_floor;
     pool.inline_only = inline_only;
     pool.has_stacks = json_is_true(json_object_get(pool.description, "stacks"));
+    pool.releases_later = json_is_true(json_object_get(pool.description, "later"));
+    pool.uses_helper_threads = json_is_true(json_object_get(pool.description, "helpers"));
     g_autofree char *folder = g_path_get_dirname(pool.path);
     pool.has_layouts =
         pool.build->has_layouts && (pool.has_layouts || layouts_are_current(folder, pool.path));

@@ -86,10 +86,11 @@ static size_t pool_bytes(void) {
     return current->pool->bytes_held ? current->pool->bytes_held() : 0;
 }
 
-/* bytes_held may walk the whole pool, so it is asked only at a new peak. */
+/* bytes_held may walk the whole pool, so it is asked only at a new peak, unless a backlog may add
+ * to it. */
 static void note_peak(void) {
     note_heap();
-    if (mine.pending <= mine.peak.entries && mine.peak.pool_bytes)
+    if (mine.pending <= mine.peak.entries && mine.peak.pool_bytes && !current->pool->catch_up)
         return;
     mine.peak.entries = MAX(mine.peak.entries, mine.pending);
     mine.peak.pool_bytes = MAX(mine.peak.pool_bytes, pool_bytes());

@@ -34,6 +34,13 @@ static void validate(const arpool_plugin *pool) {
                                                : NULL;
     if (missing)
         child_fail("its arpool_plugin_entry has no .%s", missing);
+    bool is_bounded = pool->promises & ARPOOL_PROMISE_BOUNDED_PAUSE;
+    if ((is_bounded || pool->uses_helper_threads) && !pool->catch_up)
+        child_fail("a pool with a bounded pause or helper threads needs .catch_up");
+    if (is_bounded && !pool->max_releases)
+        child_fail("ARPOOL_PROMISE_BOUNDED_PAUSE needs .max_releases");
+    if (pool->catch_up && pool->promises & ARPOOL_PROMISE_NEWEST_FIRST)
+        child_fail("a pool with .catch_up cannot promise ARPOOL_PROMISE_NEWEST_FIRST");
 }
 
 static void configure(const arpool_plugin *pool, const char *settings) {

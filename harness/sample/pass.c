@@ -2,8 +2,12 @@
 
 #include <math.h>
 
+/* Of a pool that releases later: the first leaves a backlog, and the others work beside one. */
+enum { ITERATIONS_WITH_BACKLOG = 3 };
+
 typedef struct {
     pass_options options;
+    uint64_t min_iterations;
     uint64_t ops;
 } pass;
 
@@ -21,6 +25,7 @@ static double run_once(member *thread, void *data) {
         team_iterate(thread, 0, iterations);
     else
         iterations = (uint64_t)ceil(seconds / team_calibrate(thread, seconds / 16));
+    iterations = MAX(iterations, self->min_iterations);
     set_watch(self, thread, true);
     timing run = team_iterate(thread, 0, iterations);
     set_watch(self, thread, false);
@@ -32,7 +37,7 @@ static double run_once(member *thread, void *data) {
 }
 
 uint64_t pass_run(const team_options *team, pass_options options) {
-    pass self = {.options = options};
+    pass self = {options, .min_iterations = team->task.pool.catch_up ? ITERATIONS_WITH_BACKLOG : 1};
     team_run(team, run_once, &self);
     return self.ops;
 }

@@ -1,4 +1,5 @@
-/* Times every pop, less what reading the clock costs. */
+/* Times every pop, less what reading the clock costs. A pool that releases later can pause in any
+ * call, so its other calls are timed too, and count towards the maximum. */
 #include "harness/sample/observers.h"
 #include "harness/support/values.h"
 
@@ -22,7 +23,7 @@ static struct pause_pass {
 } * current;
 
 static _Thread_local histogram *mine;
-static _Thread_local bool popping;
+static _Thread_local bool in_call;
 
 static uint64_t now_ns(void) {
     struct timespec now;
@@ -50,17 +51,60 @@ static double percentile(const histogram *of, double share) {
     return MIN((double)lowest + ((double)(UINT64_C(1) << shift) - 1) / 2, (double)of->max_ns);
 }
 
-/* A pop inside a dealloc is part of the pause around it. */
+/* A call inside a dealloc is part of the pause around it. Returns 0 if this one is not timed. */
+static uint64_t begin_call(void) {
+    if (in_call || !mine || !atomic_load_explicit(&current->recording, memory_order_relaxed))
+        return 0;
+    in_call = true;
+    return now_ns();
+}
+
 static void timed_pop(void *token) {
-    if (popping || !mine || !atomic_load_explicit(&current->recording, memory_order_relaxed)) {
-        current->pool->pop(token);
-        return;
-    }
-    popping = true;
-    uint64_t start = now_ns();
+    uint64_t start = begin_call();
     current->pool->pop(token);
-    record(mine, now_ns() - start);
-    popping = false;
+    if (start) {
+        record(mine, now_ns() - start);
+        in_call = false;
+    }
+}
+
+static void end_other_call(uint64_t start) {
+    if (start) {
+        uint64_t ns = now_ns() - start;
+        mine->max_ns = MAX(mine->max_ns, ns);
+        in_call = false;
+    }
+}
+
+static void *timed_push(void) {
+    uint64_t start = begin_call();
+    void *token = current->pool->push();
+    end_other_call(start);
+    return token;
+}
+
+static void timed_autorelease(void *object) {
+    uint64_t start = begin_call();
+    current->pool->autorelease(object);
+    end_other_call(start);
+}
+
+/* Only the harness calls this, so it is no pause that a program would see. */
+static void untimed_catch_up(void) {
+    in_call = true;
+    current->pool->catch_up();
+    in_call = false;
+}
+
+/* Without the optional functions, every entry goes through autorelease. */
+static void time_other_calls(arpool_plugin *called) {
+    called->push = timed_push;
+    called->autorelease = timed_autorelease;
+    called->catch_up = untimed_catch_up;
+    called->autorelease_all = NULL;
+    called->defer = NULL;
+    called->offer = NULL;
+    called->claim = NULL;
 }
 
 static void thread_start(void) {
@@ -113,6 +157,8 @@ void observe_pauses(team_options team, double seconds, bool splits_cost, json_t 
     team.task.pool.pop = timed_pop;
     team.task.pool.thread_start = thread_start;
     team.task.pool.thread_end = thread_end;
+    if (pool.catch_up)
+        time_other_calls(&team.task.pool);
     uint64_t ops = pass_run(&team, (pass_options){seconds, .watch = set_recording});
     current = NULL;
     if (!total.pops)
@@ -129,7 +175,7 @@ void observe_pauses(team_options team, double seconds, bool splits_cost, json_t 
     double mean = (double)total.total_ns / (double)total.pops - clock;
     double drain = mean * (double)total.pops / (double)ops;
     double ns_per_op = member_number(reply, "ns_per_op");
-    if (splits_cost && mean > clock && drain < ns_per_op) {
+    if (splits_cost && !pool.catch_up && mean > clock && drain < ns_per_op) {
         reply_set(reply, "drain_ns", drain);
         reply_set(reply, "fill_ns", ns_per_op - drain);
     }

@@ -1,5 +1,6 @@
 #include "harness/sample/team.h"
 
+#include "harness/sample/cpu_time.h"
 #include "harness/sample/gbench.h"
 #include "harness/sample/pinning.h"
 #include "harness/sample/reported.h"
@@ -58,9 +59,12 @@ void team_barrier(member *self) {
 }
 
 static double thread_cpu_seconds(void) {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+    return cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static void catch_up(const member *self) {
+    if (self->task.pool.catch_up)
+        self->task.pool.catch_up();
 }
 
 void workload_pause(workload_task *task) {
@@ -102,8 +106,9 @@ static __attribute__((noinline)) void iterate(member *self, uint64_t iterations)
     double start = seconds_now();
     uint64_t ops =
         iterations ? self->team->options->workload->run(self->state, &self->task, iterations) : 0;
+    catch_up(self);
     self->start = start + self->paused; /* as if it had paused first */
-    self->last = (timing){seconds_now() - self->start, 0, ops, last_tick() != tick};
+    self->last = (timing){seconds_now() - self->start, .ops = ops, .has_tick = last_tick() != tick};
     self->task.ops += ops;
     self->task.iterations += iterations;
 }
@@ -123,12 +128,19 @@ static void time_own_part(member *self, uint64_t warm_up, uint64_t iterations) {
     iterate(self, iterations);
     double on_cpu = thread_cpu_seconds() - cpu_start;
 
+    double share = (double)iterations / (double)(warm_up + iterations);
+    self->last.on_cpu = fmin(on_cpu * share - self->paused_on_cpu, self->last.seconds);
+
     /* Time off the CPU is the contender's own if it went to sleep, or has too many threads. */
     double lost = self->start + self->last.seconds - warm_up_start - on_cpu;
     double usual_warm_up = on_cpu * (double)warm_up / (double)(warm_up + iterations) + self->paused;
     double lost_in_warm_up = fmax(0, self->start - warm_up_start - usual_warm_up);
     if (times_slept() == slept && !may_share_cpus(self))
         self->last.lost = fmax(0, lost - lost_in_warm_up - (self->paused - self->paused_on_cpu));
+}
+
+uint64_t member_ops(const member *self) {
+    return self->task.ops;
 }
 
 timing member_timing(const member *self) {
@@ -216,6 +228,7 @@ static void finish(void *data, unsigned thread) {
     member *self = all->members[thread];
     const arpool_plugin *pool = &all->options->task.pool;
     arpool_front_pop(pool, pool->pop, self->outer_pool);
+    catch_up(self);
     team_sleep_until_all(self);
     if (workload->tear_down)
         workload->tear_down(self->state, &self->task);

@@ -24,6 +24,7 @@ typedef struct {
     double lost;    /* the part in which the system ran something else in a thread's place */
     uint64_t ops;
     bool has_tick; /* the system's timer interrupted it */
+    double on_cpu; /* of one thread only */
 } timing;
 
 /* Runs `body` on every thread, between the workload's set-up and its tear-down. The body returns
@@ -41,6 +42,9 @@ timing team_iterate(member *self, uint64_t warm_up, uint64_t iterations);
 
 /* This thread's part in that. */
 timing member_timing(const member *self);
+
+/* The operations of all this thread's runs so far, timed or not. */
+uint64_t member_ops(const member *self);
 
 /* Proves that the work so far is done. A barrier must follow. */
 void team_verify(member *self);

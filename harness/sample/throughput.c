@@ -4,6 +4,7 @@
 #include "harness/process/turns.h"
 #include "harness/sample/control.h"
 #include "harness/sample/counters.h"
+#include "harness/sample/cpu_time.h"
 #include "harness/sample/pinning.h"
 #include "harness/sample/slices.h"
 #include "workloads/support/objects.h"
@@ -25,6 +26,7 @@ typedef struct {
     slice_totals slices;
     struct thread_total {
         double ops, seconds;
+        cpu_account account;
         int cpu;
     } * threads;
     double controls[CONTROL_READINGS];
@@ -54,7 +56,38 @@ static void time_slice(throughput *self, member *thread, uint64_t warm_up, uint6
     }
     self->threads[member_index(thread)].ops += (double)own.ops;
     self->threads[member_index(thread)].seconds += own.seconds - own.lost;
+    self->threads[member_index(thread)].account.timed += own.on_cpu;
     team_verify(thread);
+}
+
+/* With -1 before the slices and +1 after them. The other members sleep while the process's clock is
+ * read. */
+static void read_cpu_clocks(throughput *self, member *thread, double sign) {
+    if (!self->team->task.pool.uses_helper_threads)
+        return;
+    cpu_account *account = &self->threads[member_index(thread)].account;
+    team_sleep_until_all(thread);
+    account->members += sign * cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    account->all_ops += sign * (double)member_ops(thread);
+    if (member_index(thread) == 0)
+        account->process += sign * cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    team_sleep_until_all(thread);
+}
+
+/* A pool with helper threads pays the wall time or the CPU time of all threads, whichever is more.
+ */
+static double charged_seconds(const throughput *self, timing kept) {
+    unsigned threads = self->team->task.threads;
+    if (!self->team->task.pool.uses_helper_threads)
+        return kept.seconds;
+    cpu_account sum = {.process = self->threads->account.process};
+    for (const struct thread_total *each = self->threads; each != self->threads + threads; each++) {
+        sum.members += each->account.members;
+        sum.all_ops += each->account.all_ops;
+        sum.timed += each->account.timed;
+        sum.timed_ops += each->ops;
+    }
+    return fmax(kept.seconds, cpu_seconds_per_op(&sum) * (double)kept.ops / threads);
 }
 
 static double take_turns(member *thread, void *data) {
@@ -68,6 +101,7 @@ static double take_turns(member *thread, void *data) {
     slicing plan = choose_slicing(self, iteration);
     if (leads)
         self->slices.usual = iteration * (double)plan.iterations;
+    read_cpu_clocks(self, thread, -1);
     uint64_t random = self->team->layout;
     for (uint64_t done = 0; done < plan.slices; done++) {
         uint64_t warm_up = plan.iterations / WARM_UP_SHARE;
@@ -83,6 +117,7 @@ static double take_turns(member *thread, void *data) {
             self->controls[self->control_count++] = control_ns_per_op();
         team_barrier(thread);
     }
+    read_cpu_clocks(self, thread, +1);
     self->threads[member_index(thread)].cpu = confirm_cpu(self->team->cpus, member_index(thread));
     team_barrier(thread);
     if (leads)
@@ -124,6 +159,7 @@ void measure_throughput(const team_options *team, const sample_request *request,
     double ops = (double)kept.ops;
     if (!kept.ops || kept.seconds <= 0)
         child_fail("the workload did nothing that could be timed");
+    kept.seconds = charged_seconds(&self, kept);
     reply_set(reply, "ops", ops);
     reply_set(reply, "seconds", kept.seconds);
     reply_set(reply, "ns_per_op", kept.seconds * 1e9 * threads / ops);

@@ -11,7 +11,8 @@ enum {
     ARPOOL_PROMISE_NEWEST_FIRST = 1 << 0, /* a pop releases in reverse order of autorelease */
     ARPOOL_PROMISE_THREAD_EXIT = 1 << 1,  /* what is pending when a thread ends is released */
     ARPOOL_PROMISE_BAD_TOKENS = 1 << 2, /* a popped, foreign or invented token stops the program */
-    ARPOOL_PROMISE_STALE_TOKENS = 1 << 3, /* so does one whose place a newer pool has taken */
+    ARPOOL_PROMISE_STALE_TOKENS = 1 << 3,  /* so does one whose place a newer pool has taken */
+    ARPOOL_PROMISE_BOUNDED_PAUSE = 1 << 4, /* with catch_up: no other call exceeds max_releases */
 };
 
 typedef struct arpool_walker arpool_walker;
@@ -62,7 +63,13 @@ typedef struct arpool_plugin {
     void (*switch_stack)(void *save, const void *load);
     size_t stack_size;
 
-    void *reserved[5];
+    /* For a pool that releases later: its pop only makes entries due. This returns once all that is
+     * due has been released, with what those deallocs autorelease. So must thread_end. */
+    void (*catch_up)(void);
+    unsigned max_releases;    /* in one push, autorelease or pop */
+    bool uses_helper_threads; /* it releases on threads of its own, so it gets atomic counts only */
+
+    void *reserved[3];
 } arpool_plugin;
 
 /* The one symbol that a plug-in defines. */

@@ -4,6 +4,7 @@ if(NOT ARPOOL_HARNESS)
 endif()
 
 poolbench_ship_pool(vector SOURCE vector.c INLINE)
+poolbench_ship_pool(lazy SOURCE lazy.c INLINE)
 poolbench_ship_pool(none SOURCE none.c INLINE)
 
 function(add_peer name found package library)

@@ -1,0 +1,16 @@
+/* Charges a pool for the CPU time of threads other than the measuring ones. */
+#pragma once
+
+#include <time.h>
+
+double cpu_seconds(clockid_t clock);
+
+/* What a team's slices took, summed over its threads. */
+typedef struct {
+    double process, members; /* CPU seconds from the first slice to the last, idle time included */
+    double all_ops;          /* done in that time */
+    double timed, timed_ops; /* the members' CPU seconds in the timed parts, and their operations */
+} cpu_account;
+
+/* The CPU seconds of an operation: the members' own, and all that other threads used. */
+double cpu_seconds_per_op(const cpu_account *account);
