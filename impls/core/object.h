@@ -1,6 +1,7 @@
 /* What the files of the object layer, and the debug modes above it, share. */
 #pragma once
 
+#include <arpool/detail/prefix.h>
 #include <arpool/object.h>
 
 /* In a static program too, this runs before the program's own constructors. */
@@ -36,11 +37,16 @@ static inline const arpool_class *object_class(const arpool_object *object) {
 /* Marks the size of an allocation that belongs in the block bins. */
 #define FOR_BLOCK_BINS (~(SIZE_MAX >> 1))
 
+/* Marks the address of an allocation that is a pool's. */
+enum { FROM_POOL = 1 };
+
 ARPOOL_INLINE arpool_allocation object_allocation(arpool_object *object, uintptr_t isa,
                                                   const arpool_class *cls) {
     size_t size = isa & ARPOOL_ISA_OVERSIZED ? ARPOOL_NOT_CACHED : cls->size;
     if (!(isa & ARPOOL_ISA_PREFIX))
         return (arpool_allocation){object, size};
+    if (ARPOOL_UNLIKELY(arpool_prefix_is_pools(object)))
+        return (arpool_allocation){(char *)arpool_prefix_of(object) + FROM_POOL, ARPOOL_NOT_CACHED};
     if (cls->alignment != ARPOOL_PLACED_BY_HAND)
         return (arpool_allocation){arpool_bias_of(object), sizeof(arpool_bias) + size};
     const arpool_allocation *place = (arpool_allocation *)object - 1;
@@ -48,6 +54,11 @@ ARPOOL_INLINE arpool_allocation object_allocation(arpool_object *object, uintptr
 }
 
 ARPOOL_INLINE void allocation_free(arpool_allocation place) {
+    if (ARPOOL_UNLIKELY((uintptr_t)place.memory & FROM_POOL)) {
+        arpool_pool_prefix *prefix = (arpool_pool_prefix *)((char *)place.memory - FROM_POOL);
+        ((void (*)(void *))(prefix->deallocate >> ARPOOL_PREFIX_TAG_BITS))(prefix);
+        return;
+    }
     arpool_bin_keep_or_free(place.size & FOR_BLOCK_BINS
                                 ? arpool_block_bin_for(place.size & ~FOR_BLOCK_BINS)
                                 : arpool_cache_bin_for(place.size),
