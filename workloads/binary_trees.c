@@ -26,7 +26,7 @@ static void trees_close_scope(void *state, workload_task *task, void *scope) {
 /* An autoreleasing constructor, whose node retains its children. */
 WORKLOAD_TIMED trees_node *trees_build(workload_task *task, void *scope, long depth) {
     static const arpool_class cls = {"node", sizeof(trees_node), .dealloc = trees_dealloc};
-    trees_node *node = arpool_new_counted(&cls, task->counting);
+    trees_node *node = bench_new(task, &cls);
     node->base.deaths = &task->deaths;
     if (depth > 0) {
         node->left = arpool_retain(trees_build(task, scope, depth - 1));

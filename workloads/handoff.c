@@ -1,6 +1,5 @@
 /* Even threads make objects, and each passes them to the next thread, which autoreleases them. */
-#include "workloads/support/binding.h"
-#include "workloads/support/objects.h"
+#include "workloads/support/fresh.h"
 
 #include <ck_ring.h>
 #include <sched.h>
@@ -32,7 +31,7 @@ static void handoff_wait(unsigned spins) {
 /* arpool_new_counted would make an atomic object whenever releases wait for the owner. */
 ARPOOL_INLINE fresh_object *handoff_new(handoff_channel *channel, const workload_task *task) {
     if (task->counting != ARPOOL_BIASED)
-        return fresh_new(task->counting, &channel->deaths);
+        return fresh_new(task, task->counting, &channel->deaths);
     fresh_object *object = (fresh_object *)arpool_allocate_biased(&fresh_class, sizeof *object);
     object->deaths = &channel->deaths;
     return task->param[1] ? arpool_disown(object) : object;

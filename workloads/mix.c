@@ -77,7 +77,7 @@ WORKLOAD_TIMED uint64_t mix_run(void *state, workload_task *task, uint64_t itera
         for (uint64_t end = made + size; made < end; made++) {
             mix_draw draw = self->pattern[made % MIX_PATTERN];
             mix_object *object =
-                arpool_new_sized_counted(&mix_class, (size_t)draw.words * MIX_WORD, counting);
+                bench_new_sized(task, &mix_class, (size_t)draw.words * MIX_WORD, counting);
             object->mix = self;
             object->stamp = made;
             if (draw.survives)

@@ -1,10 +1,9 @@
-#include "workloads/support/binding.h"
-#include "workloads/support/objects.h"
+#include "workloads/support/fresh.h"
 
 /* Nothing is released, so the proof is an entry that must outlast the empty pools. */
 WORKLOAD_TIMED uint64_t push_pop_run(void *runs, workload_task *task, uint64_t iterations) {
     void *outer = bench_push(task);
-    bench_autorelease(task, fresh_new(task->counting, &task->deaths));
+    bench_autorelease(task, fresh_new(task, task->counting, &task->deaths));
     uint64_t deaths = task->deaths;
     for (uint64_t i = 0; i < iterations; i++)
         bench_pop(task, bench_push(task));

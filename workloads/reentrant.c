@@ -12,7 +12,7 @@ static void reentrant_dealloc(void *self);
 ARPOOL_INLINE void reentrant_spawn(workload_task *task, int descendants) {
     static const arpool_class parent = {
         .name = "parent", .size = sizeof(reentrant_object), .dealloc = reentrant_dealloc};
-    reentrant_object *object = arpool_new_counted(&parent, task->counting);
+    reentrant_object *object = bench_new(task, &parent);
     object->task = task;
     object->descendants = descendants;
     bench_autorelease(task, object);

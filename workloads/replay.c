@@ -31,7 +31,7 @@ ARPOOL_INLINE const trace_step *replay_drain(replay_state *self, const trace_ste
     static const arpool_class stand_in = {
         .name = "stand-in", .size = sizeof(replay_stand_in), .dealloc = replay_dealloc};
     const workload_task *task = self->task;
-    replay_stand_in *object = arpool_new_counted(&stand_in, task->counting);
+    replay_stand_in *object = bench_new(task, &stand_in);
     object->replay = self;
     object->steps = drain + 1;
     self->drain_end = NULL;

@@ -24,7 +24,7 @@ WORKLOAD_TIMED uint64_t transactions_run(void *state, workload_task *task, uint6
         void *pool = bench_push(task);
         arpool_transaction_begin();
         for (long made = 0; made < size; made++) {
-            arpool_layer *layer = arpool_new_counted(&layer_class, task->counting);
+            arpool_layer *layer = bench_new(task, &layer_class);
             ((transactions_layer *)layer)->deaths = &task->deaths;
             arpool_layer_set(layer, ARPOOL_LAYER_X, 1);
             arpool_transaction_begin();

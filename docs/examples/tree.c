@@ -1,6 +1,5 @@
 /* A workload: builds a tree of autoreleased nodes in a pool, and keeps none of it. */
-#include "workloads/support/binding.h"
-#include "workloads/support/objects.h"
+#include "workloads/support/fresh.h"
 
 enum { TREE_DEPTH, TREE_FANOUT }; /* the parameters, in the order of .params */
 
@@ -14,7 +13,7 @@ WORKLOAD_TIMED uint64_t tree_build(tree_state *self, workload_task *task, long d
     for (long child = 0; depth > 0 && child < task->param[TREE_FANOUT]; child++)
         nodes += tree_build(self, task, depth - 1);
     self->leaves += depth == 0;
-    bench_autorelease(task, fresh_new(task->counting, &task->deaths));
+    bench_autorelease(task, fresh_new(task, task->counting, &task->deaths));
     return nodes;
 }
 

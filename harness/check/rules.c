@@ -64,6 +64,11 @@ const check_rule check_rules[] = {
      .scripts = SCRIPTS(ALONE(PUSH, {DO_CYCLE, 12, .extent = 20000}, POP),
                         ALONE(PUSH, {DO_CYCLE, 20000, .extent = 8}, POP))},
 
+    {"allocation", "its objects are aligned, and intact for as long as they live",
+     .uses = 1U << DO_KEEP_SURVIVORS,
+     .scripts = SCRIPTS(ALONE(DO(KEEP_SURVIVORS, 20000)),
+                        {ON_THREADS_AT_ONCE, {PUSH, NEW(2), DO(KEEP_SURVIVORS, 5000), POP}})},
+
     {"batches", "autorelease_all is autorelease on each object", .uses = 1U << DO_BATCH,
      .scripts = SCRIPTS(ALONE(PUSH, DO(BATCH, 1), PUSH, DO(BATCH, 17), POP, DO(BATCH, 5000), POP)),
      .random_scripts = 4},
@@ -117,6 +122,13 @@ const check_rule check_rules[] = {
                         ALONE(PUSH, PARENT(CHAINS, 20000), PARENT(AUTORELEASES, 20000), POP,
                               PUSH, NEW(20000), POP))},
 
+    {"no-storage", "the first entry of an object that it allocated takes no storage",
+     ARPOOL_PROMISE_NO_STORAGE, .uses = 1U << DO_WEIGH_ENTRIES,
+     .scripts = SCRIPTS(ALONE(DO(WEIGH_ENTRIES, 500000)))},
+
+    {"reuses-memory", "the memory of dead objects is used again", ARPOOL_PROMISE_REUSES_MEMORY,
+     .uses = 1U << DO_CHURN, .scripts = SCRIPTS(ALONE(DO(CHURN, 500000)))},
+
     {"thread-exit", "what is pending when a thread ends is released", ARPOOL_PROMISE_THREAD_EXIT,
      .scripts = SCRIPTS({ON_ENDING_THREAD, {DO(NEST, 3), NEW(2000)}},
                         {ON_ENDING_THREAD, {NEW(2), REPEAT(3, 1), PUSH, POP}},
@@ -138,8 +150,10 @@ const check_rule check_rules[] = {
 
 static unsigned pool_actions(const arpool_plugin *pool) {
     bool has_hooks = pool->process_start || pool->thread_start || pool->thread_end;
-    return has_hooks << DO_OTHER_THREAD | !!pool->autorelease_all << DO_BATCH |
-           !!pool->defer << DO_DEFER | !!pool->offer << DO_OFFER | !!pool->claim << DO_CLAIM |
+    unsigned allocating = 1U << DO_KEEP_SURVIVORS | 1U << DO_CHURN | 1U << DO_WEIGH_ENTRIES;
+    return (pool->allocate ? allocating : 0) | has_hooks << DO_OTHER_THREAD |
+           !!pool->autorelease_all << DO_BATCH | !!pool->defer << DO_DEFER |
+           !!pool->offer << DO_OFFER | !!pool->claim << DO_CLAIM |
            !!pool->configure << DO_CONFIGURE | !!pool->bytes_held << DO_ASK_BYTES |
            !!pool->drain_all << DO_DRAIN_ALL | !!pool->is_open << DO_ASK_IS_OPEN |
            !!pool->walk << DO_ASK_WALK | !!pool->catch_up << DO_CATCH_UP;

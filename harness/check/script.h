@@ -27,7 +27,10 @@ typedef enum {
     DO_ASK_BYTES,
     DO_ASK_IS_OPEN,
     DO_ASK_WALK,
-    DO_CONFIGURE, /* with a setting that no pool has */
+    DO_CONFIGURE,      /* with a setting that no pool has */
+    DO_KEEP_SURVIVORS, /* these three make `count` objects in the pool's own memory */
+    DO_CHURN,
+    DO_WEIGH_ENTRIES,
     DO_POP_AGAIN,
     DO_POP_FOREIGN,
     DO_POP_INVENTED,

@@ -1,5 +1,6 @@
 #include "harness/check/threads.h"
 
+#include "harness/check/allocation.h"
 #include "harness/check/model.h"
 
 #include <arpool/stack.h>
@@ -56,6 +57,11 @@ static void perform(const runner *self, const script_step *step) {
         threads_run_script(self->options,
                            &(script){ON_NEW_THREAD, {{DO_NEST, .count = 2}, {DO_POP, .count = 2}}});
         break;
+    case DO_KEEP_SURVIVORS:
+    case DO_CHURN:
+    case DO_WEIGH_ENTRIES:
+        allocation_perform(other.pool, step);
+        break;
     case DO_POP_AGAIN:
         pop_bad_token(other.pool, model_last_popped(self->model));
         break;
@@ -77,10 +83,10 @@ static void *run_steps(void *argument) {
     runner *self = argument;
     const arpool_plugin *pool = self->options->pool;
     script_threads threads = self->script->threads;
-    self->model = model_new(self->options, threads == ON_ENDING_THREAD);
     pthread_barrier_wait(self->start);
     if (pool->thread_start)
         pool->thread_start();
+    self->model = model_new(self->options, threads == ON_ENDING_THREAD);
     for (const script_step *step = self->script->steps; step->action != DO_END; step++) {
         if (threads == ON_THREADS_IN_TURN)
             sem_wait(&self->turn);
@@ -136,6 +142,8 @@ static void *step_each_stack(void *argument) {
 
 static void run_on_stacks(const trial_options *options, const script *steps) {
     fibers self = {options, .step = steps->steps};
+    if (options->pool->allocate && options->pool->thread_start) /* for the models' objects */
+        options->pool->thread_start();
     for (int i = 0; i < STACKS; i++) {
         self.stacks[i] = arpool_stack_new_with(options->pool);
         self.models[i] = model_new(options, false);

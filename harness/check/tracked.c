@@ -21,7 +21,7 @@ tracked *tracked_new(const arpool_plugin *pool, unsigned serial, void (*on_death
     static const arpool_counting kinds[] = {ARPOOL_PLAIN, ARPOOL_ATOMIC, ARPOOL_BIASED};
     arpool_counting counting =
         pool->uses_helper_threads ? ARPOOL_ATOMIC : kinds[serial % G_N_ELEMENTS(kinds)];
-    tracked *self = arpool_new_counted(&tracked_class, counting);
+    tracked *self = arpool_new_in_pool(pool, &tracked_class, sizeof *self, counting);
     self->on_death = on_death;
     if (on_death)
         arpool_weak_store(&self->keeps_memory, self);

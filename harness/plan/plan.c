@@ -44,6 +44,12 @@ static const char *design_skip_reason(const planned_scenario *where, const plann
         return "it releases on other threads, which this workload's deallocs do not allow";
     if (who->pool->uses_helper_threads && counting != ARPOOL_ATOMIC)
         return "it releases on other threads, so it needs --counting atomic";
+    if (who->pool->allocates && traits & WORKLOAD_SHARES_OBJECTS)
+        return "it allocates objects for one thread, and these objects cross threads";
+    if (who->pool->allocates && (counting == ARPOOL_BIASED ||
+                                 setup_keyword(&who->setup, AXIS_ALLOCATOR) == ALLOCATOR_CACHE))
+        return "it allocates objects itself, so they cannot be biased or come from the object "
+               "cache";
     return NULL;
 }
 

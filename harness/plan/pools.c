@@ -49,6 +49,7 @@ static pool_info *try_describe(pool_catalog *catalog, pool_info pool, char **fai
     pool.is_floor = is_floor;
     pool.inline_only = inline_only;
     pool.has_stacks = json_is_true(json_object_get(pool.description, "stacks"));
+    pool.allocates = json_is_true(json_object_get(pool.description, "allocates"));
     pool.releases_later = json_is_true(json_object_get(pool.description, "later"));
     pool.uses_helper_threads = json_is_true(json_object_get(pool.description, "helpers"));
     g_autofree char *folder = g_path_get_dirname(pool.path);

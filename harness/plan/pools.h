@@ -18,7 +18,7 @@ typedef struct {
     const char *summary;
     unsigned max_depth, typical_ns;
     bool is_floor, inline_only, has_stacks;
-    bool releases_later, uses_helper_threads;
+    bool releases_later, uses_helper_threads, allocates;
     bool is_recorded;         /* it stands for what a recorded program used */
     bool has_layouts;         /* copies with their code elsewhere */
     json_t *inline_workloads; /* an object with their names as keys */

@@ -11,13 +11,14 @@ static json_t *describe(pool_module module) {
     json_t *inlined = json_object();
     for (size_t i = 0; module.binding && module.binding->workloads[i]; i++)
         json_object_set_new(inlined, module.binding->workloads[i]->name, json_true());
-    return json_pack("{ss ss sI sI sb sb sb sb sb so so}", "name", pool->name, "summary",
+    return json_pack("{ss ss sI sI sb sb sb sb sb sb so so}", "name", pool->name, "summary",
                      g_utf8_make_valid(pool->summary ?: "", -1), "max_depth",
                      (json_int_t)pool->max_depth, "typical_ns", (json_int_t)pool->typical_ns,
-                     "stacks", pool->switch_stack != NULL, "later", pool->catch_up != NULL,
-                     "helpers", pool->uses_helper_threads, "floor", pool->releases_at_once,
-                     "inline_only", module.binding && module.binding->is_direct, "inline", inlined,
-                     "files", module_files(module));
+                     "stacks", pool->switch_stack != NULL, "allocates", pool->allocate != NULL,
+                     "later", pool->catch_up != NULL, "helpers", pool->uses_helper_threads, "floor",
+                     pool->releases_at_once, "inline_only",
+                     module.binding && module.binding->is_direct, "inline", inlined, "files",
+                     module_files(module));
 }
 
 int main(int argc, char **argv) {

@@ -34,6 +34,11 @@ static void validate(const arpool_plugin *pool) {
                                                : NULL;
     if (missing)
         child_fail("its arpool_plugin_entry has no .%s", missing);
+    if (!pool->allocate != !pool->deallocate)
+        child_fail("it needs both .allocate and .deallocate, or neither");
+    if (pool->promises & (ARPOOL_PROMISE_NO_STORAGE | ARPOOL_PROMISE_REUSES_MEMORY) &&
+        !pool->allocate)
+        child_fail("its promises about memory need .allocate");
     bool is_bounded = pool->promises & ARPOOL_PROMISE_BOUNDED_PAUSE;
     if ((is_bounded || pool->uses_helper_threads) && !pool->catch_up)
         child_fail("a pool with a bounded pause or helper threads needs .catch_up");

@@ -256,6 +256,7 @@ static void *lead(void *data) {
 void team_run(const team_options *options, double (*body)(member *, void *), void *data) {
     g_autofree member **members = g_new0(member *, options->task.threads);
     team all = {options, body, data, .members = members};
+    live_objects_use_pool(&options->task.pool);
     pthread_barrier_init(&all.sleepers, NULL, options->task.threads);
     /* Thread 0 is new too: no pinning or pool is left from another pass, and none has the main
      * thread's malloc arena. */

@@ -33,7 +33,7 @@ static void lisp_dealloc(void *object) {
 WORKLOAD_TIMED lisp_cell *lisp_new(lisp_machine *self, lisp_kind kind, int number, lisp_cell *head,
                                    lisp_cell *tail) {
     static const arpool_class cls = {"cell", sizeof(lisp_cell), .dealloc = lisp_dealloc};
-    lisp_cell *cell = arpool_new_counted(&cls, self->task->counting);
+    lisp_cell *cell = bench_new(self->task, &cls);
     cell->base.deaths = &self->task->deaths;
     cell->kind = kind;
     cell->number = number;

@@ -44,7 +44,7 @@ static const arpool_class value_class = {"value", sizeof(value_head), .dealloc =
 ARPOOL_INLINE void *value_new(value_maker *maker, const arpool_class *cls, size_t size,
                               document_kind kind, long number) {
     workload_task *task = maker->task;
-    value_head *value = arpool_new_sized_counted(cls, size, task->counting);
+    value_head *value = bench_new_sized(task, cls, size, task->counting);
     value->base.deaths = &task->deaths;
     value->kind = kind;
     value->number = number;

@@ -29,6 +29,21 @@ ARPOOL_INLINE const arpool_plugin *bench_pool(const workload_task *task) {
     return inlined ? inlined : &task->pool;
 }
 
+/* A new object, which a pool with `allocate` allocates itself. arpool's own never do. */
+ARPOOL_INLINE void *bench_new_sized(const workload_task *task __attribute__((unused)),
+                                    const arpool_class *cls, size_t size,
+                                    arpool_counting counting) {
+#ifdef ARPOOL_IMPL
+    return arpool_new_sized_counted(cls, size, counting);
+#else
+    return arpool_new_in_pool(bench_pool(task), cls, size, counting);
+#endif
+}
+
+ARPOOL_INLINE void *bench_new(const workload_task *task, const arpool_class *cls) {
+    return bench_new_sized(task, cls, cls->size, task->counting);
+}
+
 /* Makes the compiler carry out what came before, and forget what it knew of memory. */
 ARPOOL_INLINE void bench_barrier(void) {
     __asm__ volatile("" : : : "memory");

@@ -4,10 +4,17 @@
 
 static const arpool_class live_class = {.name = "live", .size = sizeof(live_object)};
 
+static arpool_plugin measured_pool;
+
+void live_objects_use_pool(const arpool_plugin *pool) {
+    measured_pool = *pool;
+}
+
 live_set live_set_new(size_t count, arpool_counting counting, uint64_t releases_per_iteration) {
     live_set set = {workload_array(count, sizeof(void *)), count, 1 + LIVE_SPARE_REFERENCES};
     for (size_t i = 0; i < count; i++) {
-        live_object *object = arpool_new_counted(&live_class, counting);
+        live_object *object =
+            arpool_new_in_pool(&measured_pool, &live_class, sizeof *object, counting);
         object->releases_per_iteration = releases_per_iteration;
         set.objects[i] = arpool_retain_by(object, LIVE_SPARE_REFERENCES);
     }

@@ -19,6 +19,9 @@ typedef struct {
     uint64_t initial_count; /* of each */
 } live_set;
 
+/* For the harness: the pool whose `allocate`, if it has one, gives live objects their memory. */
+void live_objects_use_pool(const arpool_plugin *pool);
+
 ARPOOL_API live_set live_set_new(size_t count, arpool_counting counting,
                                  uint64_t releases_per_iteration);
 ARPOOL_API void live_set_free(live_set *set);
@@ -63,12 +66,6 @@ static inline void fresh_dealloc(void *self) {
 
 static const arpool_class fresh_class = {
     .name = "fresh", .size = sizeof(fresh_object), .dealloc = fresh_dealloc};
-
-ARPOOL_INLINE fresh_object *fresh_new(arpool_counting counting, uint64_t *deaths) {
-    fresh_object *object = arpool_new_counted(&fresh_class, counting);
-    object->deaths = deaths;
-    return object;
-}
 
 ARPOOL_API void fresh_require(uint64_t made, uint64_t died);
 

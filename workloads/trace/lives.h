@@ -28,7 +28,7 @@ ARPOOL_INLINE void *lives_new(lives_replay *self, size_t size, const uint32_t *f
                               arpool_counting counting) {
     static const arpool_class cls = {"recorded", sizeof(lives_object), .dealloc = lives_dealloc};
     lives_object *object =
-        arpool_new_sized_counted(&cls, size < sizeof *object ? sizeof *object : size, counting);
+        bench_new_sized(self->task, &cls, size < sizeof *object ? sizeof *object : size, counting);
     object->replay = self;
     object->fields = fields;
     return object;

@@ -2,6 +2,7 @@
  * that work with every pool reach the one in use. Every function acts on the calling thread. */
 #pragma once
 
+#include <arpool/detail/prefix.h>
 #include <arpool/object.h>
 
 #define ARPOOL_PLUGIN_ABI 1
@@ -13,6 +14,9 @@ enum {
     ARPOOL_PROMISE_BAD_TOKENS = 1 << 2, /* a popped, foreign or invented token stops the program */
     ARPOOL_PROMISE_STALE_TOKENS = 1 << 3,  /* so does one whose place a newer pool has taken */
     ARPOOL_PROMISE_BOUNDED_PAUSE = 1 << 4, /* with catch_up: no other call exceeds max_releases */
+    ARPOOL_PROMISE_NO_STORAGE =
+        1 << 5, /* with allocate: its own objects' first entries take none */
+    ARPOOL_PROMISE_REUSES_MEMORY = 1 << 6, /* with allocate: that of dead objects */
 };
 
 typedef struct arpool_walker arpool_walker;
@@ -69,8 +73,43 @@ typedef struct arpool_plugin {
     unsigned max_releases;    /* in one push, autorelease or pop */
     bool uses_helper_threads; /* it releases on threads of its own, so it gets atomic counts only */
 
-    void *reserved[3];
+    /* For a region or an intrusive list: the memory of objects, which then each have a word for the
+     * pool. It is aligned as malloc's, and is given back on the thread that asked for it. */
+    void *(*allocate)(size_t size);
+    void (*deallocate)(void *memory);
+
+    void *reserved[1];
 } arpool_plugin;
+
+/* The pool's word in an object that it allocated, which starts as null. Null for any other object.
+ */
+ARPOOL_INLINE void **arpool_pool_word(void *object) {
+    uintptr_t isa = __atomic_load_n(&((arpool_object *)object)->isa, __ATOMIC_RELAXED);
+    return isa & ARPOOL_ISA_PREFIX && arpool_prefix_is_pools(object)
+               ? &arpool_prefix_of(object)->word
+               : NULL;
+}
+
+/* arpool_new_sized_counted, in the pool's memory if it has `allocate`. A biased or over-aligned
+ * object is never the pool's. */
+ARPOOL_INLINE void *arpool_new_in_pool(const arpool_plugin *pool, const arpool_class *cls,
+                                       size_t size, arpool_counting counting) {
+    if (ARPOOL_LIKELY(!pool->allocate) || counting == ARPOOL_BIASED ||
+        cls->alignment > ARPOOL_MALLOC_ALIGNMENT)
+        return arpool_new_inline(cls, size, counting);
+    bool is_valid = cls->size >= sizeof(arpool_object) && size >= cls->size && size <= PTRDIFF_MAX;
+    arpool_pool_prefix *prefix =
+        is_valid ? (arpool_pool_prefix *)pool->allocate(sizeof *prefix + size) : NULL;
+    if (ARPOOL_UNLIKELY(!prefix))
+        arpool_creation_failed(cls, size);
+    prefix->deallocate = (uintptr_t)pool->deallocate << ARPOOL_PREFIX_TAG_BITS | ARPOOL_PREFIX_TAG;
+    prefix->word = NULL;
+    arpool_object *object = (arpool_object *)(prefix + 1);
+    object->isa = arpool_isa_for(cls, size) | ARPOOL_ISA_PREFIX;
+    object->refs = counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN : ARPOOL_REFS_ATOMIC | 1;
+    memset(object + 1, 0, size - sizeof *object);
+    return object;
+}
 
 /* The one symbol that a plug-in defines. */
 ARPOOL_API const arpool_plugin arpool_plugin_entry;
