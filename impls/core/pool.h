@@ -44,8 +44,6 @@ void thread_use_pool(const arpool_plugin *pool);
 /* Null on a thread's own stack. */
 const void *running_fiber_stack(void);
 
-ARPOOL_API void arpool_dump(void);
-
 /* For switch_stack. The state was just written a word at a time, and a wider load would have to
  * wait for those stores to reach the cache. */
 ARPOOL_INLINE void copy_words(void *to, const void *from, size_t bytes) {

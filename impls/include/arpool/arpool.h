@@ -137,9 +137,6 @@ ARPOOL_CALLBACK void arpool_print(FILE *out) {
     arpool_print_pool(ARPOOL_POOL, out);
 }
 
-/* The same on standard error, and a real function: for `call (void)arpool_dump()` in a debugger. */
-ARPOOL_API void arpool_dump(void);
-
 /* Sets "page-size" or "look-back" before any thread uses a pool. Returns what is wrong, or null. */
 ARPOOL_CALLBACK const char *arpool_configure(const char *setting, long value) {
     return ARPOOL_POOL->configure ? ARPOOL_POOL->configure(setting, value) : "it has no settings";

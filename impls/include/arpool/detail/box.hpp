@@ -71,6 +71,7 @@ template <class T> struct box {
     }
 };
 
+// NOLINTNEXTLINE(readability-redundant-declaration): C++14 needs it
 template <class T> constexpr type_name box<T>::name;
 template <class T>
 const arpool_class box<T>::unconstructed = {name.text, size, nullptr, alignof(T)};

@@ -31,6 +31,9 @@ ARPOOL_API void arpool_drain_all_with(const arpool_plugin *pool);
 ARPOOL_API void arpool_print_pool(const arpool_plugin *pool, FILE *out);
 ARPOOL_API size_t arpool_count_pending(const arpool_plugin *pool);
 
+/* arpool_print on standard error, as a real function: for `call (void)arpool_dump()` in gdb. */
+ARPOOL_API void arpool_dump(void);
+
 ARPOOL_INLINE bool arpool_passes_gate(const void *object) {
     return arpool_rank((uintptr_t)object) > ARPOOL_THREAD->gate;
 }

@@ -73,6 +73,7 @@ ARPOOL_INLINE uintptr_t *arpool_page_slots(const arpool_page *page) {
 }
 
 ARPOOL_INLINE arpool_page *arpool_page_checked(arpool_page *page) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a pop that found a page has a hot one */
     if (ARPOOL_UNLIKELY(page->magic[0] != ARPOOL_PAGE_MAGIC))
         arpool_page_damaged(page, "a page's magic");
     return page;

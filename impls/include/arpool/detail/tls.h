@@ -29,6 +29,7 @@
 /* The offset is the same on every thread, so only the thread pointer is read afresh. Without one,
  * it takes a call that the compiler cannot see through. */
 #ifdef ARPOOL_GET_OFFSET
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name */
 #define ARPOOL_DEFINE_ADDRESS(type, name)                                                          \
     ARPOOL_INLINE uintptr_t name##_offset(void) {                                                  \
         uintptr_t offset;                                                                          \
@@ -48,6 +49,7 @@
         return address;                                                                            \
     }
 #endif
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* An x86-64 instruction can add the thread pointer itself, which makes all of this free. gcc has
  * such pointers only in GNU C, and sanitizers mistake them for addresses. */

@@ -20,8 +20,8 @@ enum {
     ARPOOL_FLAT_CLEANUP = 1,  /* a function, shifted; its argument is the slot beneath */
     ARPOOL_FLAT_BOUNDARY = 3, /* the token of the pool beneath */
     ARPOOL_FLAT_OFFERED = 5,  /* an object that the caller may still claim */
+    ARPOOL_FLAT_SENTINEL = 5, /* with no other bit: under a chunk's first slot */
     ARPOOL_FLAT_FOREIGN = 7,  /* another runtime's object, for the state's `release` */
-    ARPOOL_FLAT_SENTINEL = 7, /* with no other bit: under a chunk's first slot */
     ARPOOL_FLAT_KIND = 7,
 };
 
@@ -163,8 +163,9 @@ static inline void arpool_impl_pop(void *token) {
     }
 }
 
+/* Not null, and with its low three bits free, in one comparison. */
 ARPOOL_INLINE bool arpool_flat_fits_slot(uintptr_t object) {
-    return ARPOOL_LIKELY(object) && ARPOOL_LIKELY(!(object & ARPOOL_FLAT_KIND));
+    return (object & -object) > ARPOOL_FLAT_KIND;
 }
 
 ARPOOL_INLINE void arpool_impl_add_foreign(void *object, void (*release)(void *),
@@ -189,13 +190,14 @@ ARPOOL_INLINE bool arpool_impl_try_pop_foreign(void *token, void (*release)(void
     uintptr_t *cursor = self->cursor;
     for (;;) {
         uintptr_t object = cursor[-1] - ARPOOL_FLAT_FOREIGN;
-        if (ARPOOL_LIKELY(arpool_flat_fits_slot(object))) {
+        if (ARPOOL_LIKELY(!(object & ARPOOL_FLAT_KIND))) {
+            unsigned long long top = self->top; /* so the test folds away if no call is made */
             self->cursor = --cursor;
             release((void *)object);
             self = ARPOOL_TLS_AGAIN(arpool_flat_thread, self);
-            if (ARPOOL_LIKELY(self->cursor == cursor && self->top == pool))
+            if (ARPOOL_LIKELY(self->cursor == cursor && self->top == top))
                 continue;
-        } else if (object) {
+        } else if (cursor[-1] != ARPOOL_FLAT_SENTINEL) {
             return arpool_flat_try_close(self, cursor);
         }
         if (!arpool_flat_foreign_goes_on(pool, release))
