@@ -139,7 +139,8 @@ class Figures(RunTest):
     def test_every_direct_contender_proves_its_work(self):
         names = {path.stem for path in BUILD.glob("lib*/**/poolbench/direct/*.so")}
         rows = self.measure("--impl", ",".join(names), "--workload",
-                            "fill,return-value,block-copy,binary-trees", "--set", "kind=0,1,2")
+                            "fill,alloc,return-value,block-copy,binary-trees",
+                            "--set", "kind=0,1,2")
         self.assertIn("flat-ungated", names)
         self.assertEqual({(row["impl"], row["status"]) for row in rows},
                          {(name, "ok") for name in names})
