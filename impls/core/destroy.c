@@ -24,8 +24,9 @@ typedef struct {
 
 /* One for each stack of pools that needs it. */
 typedef struct arpool_destruction {
-    int slow_levels; /* running now, or left by a jump */
-    uintptr_t frame; /* of the innermost of those */
+    int slow_levels;        /* running now, or left by a jump */
+    uintptr_t frame;        /* of the innermost of those */
+    uintptr_t widest_level; /* the most stack that one of them took */
     dying_list waiting, freed_later;
 } destruction;
 
@@ -124,6 +125,19 @@ static void destroy_box(dying_object box) {
     free_object(box.object, (arpool_allocation){box.memory, ARPOOL_NOT_CACHED});
 }
 
+/* A jump out of a dealloc leaves the levels used up, and nothing but the call stack shows it: a
+ * nested release lies beneath the last level, about as far as each does beneath the one before.
+ * A wrong no only allows more depth, and cannot recur unless frames keep doubling. */
+static bool seems_nested(destruction *state, uintptr_t frame) {
+    if (frame >= state->frame) {
+        state->widest_level = 0;
+        return false;
+    }
+    uintptr_t width = state->frame - frame, widest = state->widest_level;
+    state->widest_level = width > widest ? width : widest;
+    return state->slow_levels < SLOW_LEVELS || width <= 2 * widest;
+}
+
 static __attribute__((noinline)) void destroy_at_slow_level(arpool_object *object) {
     require_not_dead(object, "released");
     const arpool_class *cls = object_class(object);
@@ -138,11 +152,9 @@ static __attribute__((noinline)) void destroy_at_slow_level(arpool_object *objec
         zombie_record_death(object);
     arpool_mark_dying(object);
 
-    /* A longjmp out of a dealloc leaves the levels used up, and nothing but the call stack shows
-     * it. Getting this wrong, as on a fiber that did not switch stacks, only allows more depth. */
     destruction *state = current_destruction();
     uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    if (state->slow_levels && frame >= state->frame) {
+    if (state->slow_levels && !seems_nested(state, frame)) {
         state->slow_levels = 0;
         ARPOOL_THREAD->fast_levels = destruction_fast_levels();
     }

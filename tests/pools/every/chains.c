@@ -143,6 +143,37 @@ TEST(jumps_out_of_deallocs_do_not_use_up_the_depth) {
     on_small_thread(jump_and_destroy_chains);
 }
 
+static void jump_at_depth_500(void *object) {
+    if (started == 500)
+        longjmp(landing, 1);
+    arpool_release(object);
+}
+
+static __attribute__((noinline)) void release_from_far_down(void *object) {
+    volatile char room[40000];
+    room[0] = 0;
+    arpool_release(object);
+    room[1] = room[0];
+}
+
+TEST(a_jump_out_of_a_long_chain_holds_back_no_later_release) {
+    skip_if_sanitized(); /* the chain is leaked */
+    let_go = jump_at_depth_500;
+    if (!setjmp(landing))
+        destroy_a_chain(1000, false);
+    release_from_far_down(item_new(0, NULL));
+    assert_int_equal(deaths, 1);
+}
+
+static void now_and_then_from_far_down(void *object) {
+    (started % 100 ? arpool_release : release_from_far_down)(object);
+}
+
+TEST(a_chain_with_some_large_frames_does_not_recurse) {
+    let_go = now_and_then_from_far_down;
+    destroy_a_chain(300000, false);
+}
+
 TEST(autoreleases_get_their_fast_path_back_after_a_jump) {
     if (arpool_watches_deaths || ARPOOL_POOL->typical_ns)
         isolated_skip();
