@@ -1,7 +1,7 @@
 /* Stacks of pools: which design a thread uses, which stack it runs on, and the end of a stack.
  *
- * The running stack's state is in thread-local variables, where the fast paths have always found
- * it. An arpool_stack holds that state while another runs. A thread gets one for its own stack at
+ * The running stack's state is in thread-local variables, where the fast paths find it.
+ * An arpool_stack holds that state while another runs. A thread gets one for its own stack at
  * its first switch.
  */
 #include "core/destroy.h"

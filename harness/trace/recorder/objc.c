@@ -27,7 +27,8 @@ static bool is_object(const void *pointer) {
  * So those functions are recorded first and then tail-called, and cannot set `inside_runtime`. */
 static _Thread_local struct { const void *object, *caller, *original; } latest_return;
 
-static bool in_same_library(const void *code, const void *other) {
+/* Not inline: its local variables would keep its caller from making a tail call. */
+static __attribute__((noinline)) bool in_same_library(const void *code, const void *other) {
     Dl_info first, second;
     return dladdr(code, &first) && dladdr(other, &second) && first.dli_fbase == second.dli_fbase;
 }
