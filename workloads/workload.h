@@ -77,7 +77,7 @@ typedef struct workload {
 } workload;
 
 /* Defines the workload of the file identifier.c: WORKLOAD(fill) = {...}; */
-#define WORKLOAD(identifier) static const workload identifier##_workload
+#define WORKLOAD(identifier) static const workload identifier##_workload __attribute__((unused))
 
 /* Marks a function that is timed: it has the binding's operations inlined, however many there are
  * in the file. */

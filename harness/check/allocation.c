@@ -87,7 +87,7 @@ static void churn(const arpool_plugin *pool, unsigned count) {
 }
 
 static void weigh_entries(const arpool_plugin *pool, unsigned count) {
-    g_autofree void **objects = g_new(void *, count);
+    void **objects = g_new(void *, count);
     for (unsigned i = 0; i < count; i++)
         objects[i] = patterned_new(pool, 0);
     void *token = pool->push();
@@ -98,6 +98,7 @@ static void weigh_entries(const arpool_plugin *pool, unsigned count) {
     if (growth > RESIDENT_SLACK + count)
         trial_fail(FAULT_MEMORY, "the entries took %.0f KiB of storage", growth / 1024);
     pop_and_catch_up(pool, token);
+    g_free(objects);
 }
 
 void allocation_perform(const arpool_plugin *pool, const script_step *step) {

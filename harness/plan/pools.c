@@ -278,7 +278,7 @@ pool_info *catalog_recorded(pool_catalog *catalog, const char *name, const char 
     pool.fixed.of[AXIS_BINDING] = axis_value(AXIS_BINDING, "call");
     pool.fixed.of[AXIS_COUNTING] = axis_value(AXIS_COUNTING, "atomic");
     pool.fixed.of[AXIS_ALLOCATOR] = axis_value(AXIS_ALLOCATOR, allocator);
-    return describe(catalog, pool, pool.name);
+    return describe(catalog, pool, name);
 }
 
 pool_info *catalog_configure(pool_catalog *catalog, const pool_info *pool, const char *setting,
