@@ -36,6 +36,10 @@ target_compile_definitions(harness PRIVATE HEADER_DIR="${headers}" C_COMPILER="$
 add_executable(poolbench cli/main.c $<TARGET_OBJECTS:workload_support>) # for outside workloads
 target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES INSTALL_RPATH $ORIGIN/${modules}/.. ENABLE_EXPORTS ON)
+# An outside workload has a binding of its own, which ASan would take for a second definition.
+set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+file(CONFIGURE OUTPUT ${exports} CONTENT "{ local: *poolbench_binding; };\n")
+target_link_options(poolbench PRIVATE LINKER:--version-script=${exports})
 install(TARGETS poolbench)
 
 add_executable(sample sample/main.c $<TARGET_OBJECTS:workload_support>) # all, for the bindings

@@ -8,6 +8,7 @@
 #include <ftw.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
+#include <utime.h>
 
 #define MODULE "module.so"
 
