@@ -7,7 +7,7 @@ double cpu_seconds(clockid_t clock);
 
 /* What a team's slices took, summed over its threads. */
 typedef struct {
-    double process, members; /* CPU seconds from the first slice to the last, idle time included */
+    double process, members; /* CPU seconds from the first turn to the pool's thread_end */
     double all_ops;          /* done in that time */
     double timed, timed_ops; /* the members' CPU seconds in the timed parts, and their operations */
 } cpu_account;

@@ -238,6 +238,8 @@ static void finish(void *data, unsigned thread) {
     team_sleep_until_all(self);
     if (pool->thread_end)
         pool->thread_end();
+    if (all->options->pool_use_ends)
+        all->options->pool_use_ends(self, all->data);
     g_mutex_lock(&all->reporting);
     if (all->options->reported)
         reported_merge(all->options->reported, self->reported);

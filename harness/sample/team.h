@@ -5,6 +5,8 @@
 #include "harness/process/child.h"
 #include "workloads/workload.h"
 
+typedef struct member member;
+
 typedef struct {
     const workload *workload; /* as compiled for the task's pool */
     workload_task task;       /* each thread gets a copy */
@@ -14,9 +16,9 @@ typedef struct {
     bool sleeps;      /* in its barrier, whose instructions then hardly vary */
     /* Optional: on each thread, after the workload's set-up. */
     void (*pool_use_starts)(const workload_task *task);
+    /* Optional: on each thread, after the pool's thread_end, with the body's data. */
+    void (*pool_use_ends)(member *, void *);
 } team_options;
-
-typedef struct member member;
 
 /* One run of the workload, on one thread or on all. */
 typedef struct {

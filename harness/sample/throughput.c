@@ -60,8 +60,8 @@ static void time_slice(throughput *self, member *thread, uint64_t warm_up, uint6
     team_verify(thread);
 }
 
-/* With -1 before the slices and +1 after them. The other members sleep while the process's clock is
- * read. */
+/* With -1 to open the account and +1 to close it. The other members sleep while the process's clock
+ * is read. */
 static void read_cpu_clocks(throughput *self, member *thread, double sign) {
     if (!self->team->task.pool.uses_helper_threads)
         return;
@@ -72,6 +72,11 @@ static void read_cpu_clocks(throughput *self, member *thread, double sign) {
     if (member_index(thread) == 0)
         account->process += sign * cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
     team_sleep_until_all(thread);
+}
+
+/* Only now have the helpers surely done all that the last slice gave them. */
+static void close_cpu_account(member *thread, void *data) {
+    read_cpu_clocks(data, thread, +1);
 }
 
 /* A pool with helper threads pays the wall time or the CPU time of all threads, whichever is more.
@@ -96,12 +101,12 @@ static double take_turns(member *thread, void *data) {
     if (leads)
         turns_begin(self->team->task.threads);
     turns_await();
+    read_cpu_clocks(self, thread, -1);
     double iteration =
         team_calibrate(thread, fmin(self->slice / 2, self->min_time / WARM_UP_SHARE));
     slicing plan = choose_slicing(self, iteration);
     if (leads)
         self->slices.usual = iteration * (double)plan.iterations;
-    read_cpu_clocks(self, thread, -1);
     uint64_t random = self->team->layout;
     for (uint64_t done = 0; done < plan.slices; done++) {
         uint64_t warm_up = plan.iterations / WARM_UP_SHARE;
@@ -117,7 +122,6 @@ static double take_turns(member *thread, void *data) {
             self->controls[self->control_count++] = control_ns_per_op();
         team_barrier(thread);
     }
-    read_cpu_clocks(self, thread, +1);
     self->threads[member_index(thread)].cpu = confirm_cpu(self->team->cpus, member_index(thread));
     team_barrier(thread);
     if (leads)
@@ -151,7 +155,9 @@ void measure_throughput(const team_options *team, const sample_request *request,
                        counters_open(),
                        .slices.is_threaded = threads > 1,
                        .threads = totals};
-    team_run(team, take_turns, &self);
+    team_options accounted = *team;
+    accounted.pool_use_ends = close_cpu_account;
+    team_run(&accounted, take_turns, &self);
     double counts[COUNTERS];
     counters_close(&self.counters, counts);
 

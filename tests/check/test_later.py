@@ -55,4 +55,4 @@ class Measuring(CommandTest):
                             "--counting", "plain,atomic", rounds=3)
         self.assertEqual({row["counting"] for row in rows}, {"atomic"})
         # It burns by its CPU clock, so a busy machine cannot lower this.
-        self.assertGreater(statistics.median(float(row["ns_per_op"]) for row in rows), 270)
+        self.assertGreater(statistics.median(float(row["ns_per_op"]) for row in rows), 290)
