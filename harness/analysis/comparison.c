@@ -55,20 +55,33 @@ static G_NORETURN void refuse_baseline(const dataset *results, const char *name)
     refuse("%s", describe_unknown("baseline", name, (const char *const *)names->pdata));
 }
 
+static bool find_request(comparison *self, const char *request) {
+    if (find_baseline(self, request))
+        return true;
+    const char *slash = strrchr(request, '/');
+    if (!slash)
+        return false;
+    g_autofree char *name = g_strndup(request, slash - request);
+    self->binding = slash + 1;
+    return find_baseline(self, name);
+}
+
+bool has_baseline(dataset *results, const char *request) {
+    return find_request(&(comparison){.results = results}, request);
+}
+
 static void choose_baseline(comparison *self, const char *request) {
-    if (find_baseline(self, request ?: "baseline"))
+    if (find_request(self, request ?: "baseline"))
         return;
     if (!request) {
         find_baseline(self, self->results->first_pool ?: "");
         return;
     }
-    const char *slash = strrchr(request, '/');
-    g_autofree char *name = g_strndup(request, slash ? (size_t)(slash - request) : strlen(request));
-    if (!slash || !find_baseline(self, name))
+    g_autofree char *name =
+        self->binding ? g_strndup(request, self->binding - 1 - request) : g_strdup(request);
+    if (!has_baseline(self->results, name))
         refuse_baseline(self->results, name);
-    self->binding = slash + 1;
-    if (!find_baseline(self, name))
-        refuse("the results have no binding '%s' of '%s'", self->binding, name);
+    refuse("there is no binding '%s' of '%s'", self->binding, name);
 }
 
 /* Bindings are crossed only on request. Of several builds, the subject's own is preferred, since
@@ -96,18 +109,23 @@ static const contender *baseline_for(const comparison *self, const contender *su
     return best;
 }
 
+estimate speedup_over(const comparison *self, const contender *subject, const contender *other,
+                      int *pairs) {
+    g_autoptr(GArray) ratios = paired_log_ratios(other, subject, self->metric);
+    if (pairs)
+        *pairs = (int)ratios->len;
+    estimate logs = estimate_median((double *)ratios->data, ratios->len, self->count);
+    return estimate_exp(metrics[self->metric].flags & METRIC_EXACT ? estimate_exact(logs.value)
+                                                                   : logs);
+}
+
 static void measure_speedup(comparison *self, contender *subject) {
     subject->pairs = 0;
     subject->speedup = (estimate){NAN, NAN, NAN};
     if (!subject->baseline)
         return;
-    g_autoptr(GArray) ratios = paired_log_ratios(subject->baseline, subject, self->metric);
-    subject->pairs = (int)ratios->len;
-    estimate logs = estimate_median((double *)ratios->data, ratios->len, self->count);
-    if (metrics[self->metric].flags & METRIC_EXACT)
-        logs = estimate_exact(logs.value);
-    self->with_interval += subject != subject->baseline && !isnan(logs.low);
-    subject->speedup = estimate_exp(logs);
+    subject->speedup = speedup_over(self, subject, subject->baseline, &subject->pairs);
+    self->with_interval += subject != subject->baseline && !isnan(subject->speedup.low);
 }
 
 comparison compare_with_baseline(dataset *results, const char *baseline, metric which) {

@@ -42,6 +42,12 @@ typedef enum {
 /* `baseline` is null, "NAME" or "NAME/BINDING". Refuses one that the results lack. */
 comparison compare_with_baseline(dataset *results, const char *baseline, metric which);
 
+bool has_baseline(dataset *results, const char *request);
+
+/* Over any other contender of its scenario. `pairs`, if given, gets the rounds that they share. */
+estimate speedup_over(const comparison *self, const contender *subject, const contender *other,
+                      int *pairs);
+
 /* Whether a speedup is a real difference. Its interval must clear 1 by 0.1%, since less comes from
  * the harness as easily as from the pools, and by `doubt`, a logarithm. */
 verdict verdict_on(estimate speedup, double doubt);

@@ -1,5 +1,7 @@
 #include "harness/analysis/dataset.h"
 
+#include "harness/support/values.h"
+
 #include <math.h>
 
 static gboolean same_contender(const void *a, const void *b) {
@@ -11,6 +13,7 @@ static void free_contender(void *data) {
     contender *self = data;
     g_ptr_array_unref(self->samples);
     g_free(self->medians);
+    json_decref(self->counters);
     g_free(self);
 }
 
@@ -90,6 +93,7 @@ contender *dataset_add(dataset *self, const result_row *row) {
     sample *added = g_malloc(sizeof *added + metric_count * sizeof(double));
     *added =
         (sample){row->run, has_shares ? g_string_chunk_insert(self->lists, row->thread_shares) : "",
+                 *row->counters ? g_string_chunk_insert_const(self->lists, row->counters) : "",
                  (int)row->round};
     for (metric each = 0; each < metric_count; each++)
         added->metrics[each] = row->metrics[each] /
@@ -102,8 +106,53 @@ contender *dataset_add(dataset *self, const result_row *row) {
     return owner;
 }
 
+static void keep_traces_replayed(dataset *self) {
+    json_auto_t *all = self->traces;
+    self->traces = json_object();
+    for (guint i = 0; i < self->scenarios->len; i++) {
+        const char *name = member_text(((scenario *)self->scenarios->pdata[i])->params, "trace");
+        json_object_set(self->traces, name, json_object_get(all, name));
+    }
+}
+
+void dataset_keep_if(dataset *self, bool (*is_kept)(const contender *, const void *),
+                     const void *data) {
+    g_hash_table_remove_all(self->contender_index); /* they serve only the loading */
+    g_hash_table_remove_all(self->scenario_index);
+    const char *first_pool = NULL;
+    for (guint i = self->contenders->len; i-- > 0;) {
+        contender *each = self->contenders->pdata[i];
+        if (!is_kept(each, data)) {
+            g_ptr_array_remove(each->scenario->contenders, each);
+            g_ptr_array_remove_index(self->contenders, i);
+        } else if (each->medians && !each->is_floor && !each->is_recorded &&
+                   first_pool != self->first_pool) {
+            first_pool = each->setup.of[AXIS_IMPL];
+        }
+    }
+    self->first_pool = first_pool;
+    self->varying = 0;
+    for (guint i = self->scenarios->len; i-- > 0;) {
+        const scenario *each = self->scenarios->pdata[i];
+        if (each->contenders->len == 0)
+            g_ptr_array_remove_index(self->scenarios, i);
+        else
+            self->varying |=
+                setup_differences(&each->setup, self->scenarios->pdata[self->scenarios->len - 1]);
+    }
+    keep_traces_replayed(self);
+}
+
 double median_of(const contender *self, metric which) {
     return self && self->medians ? self->medians->metrics[which] : NAN;
+}
+
+estimate median_with_interval(const contender *self, metric which) {
+    g_autofree double *values = g_new(double, self->samples->len);
+    size_t count = 0;
+    for (guint i = 0; i < self->samples->len; i++)
+        count += isfinite(values[count] = ((sample *)self->samples->pdata[i])->metrics[which]) != 0;
+    return estimate_median(values, count, 1);
 }
 
 int contender_order(const contender *a, const contender *b) {

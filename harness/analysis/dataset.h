@@ -7,7 +7,7 @@
 
 /* What analysis keeps of a row that has a timing. */
 typedef struct {
-    const char *run, *thread_shares;
+    const char *run, *thread_shares, *counters;
     int round;
     double metrics[]; /* totals are per operation here */
 } sample;
@@ -24,6 +24,7 @@ typedef struct contender {
     bool is_recorded; /* replays a trace on what its program really used */
     const char *heap_timeline; /* null if it was not measured */
     GPtrArray *samples;
+    json_t *counters;    /* medians of the workload's own, by name; null if it has none */
     sample *medians;     /* null if no sample has a timing */
     const char *failure; /* the status of a failed sample */
     int failures;
@@ -62,6 +63,10 @@ contender *dataset_add(dataset *self, const result_row *row);
  * and two different samples for one round. */
 dataset *dataset_load(const char *const *paths);
 
+/* Frees the other contenders of a loaded dataset, and the scenarios and traces left without any. */
+void dataset_keep_if(dataset *self, bool (*is_kept)(const contender *, const void *),
+                     const void *data);
+
 void dataset_free(dataset *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(dataset, dataset_free)
 
@@ -70,6 +75,9 @@ metric dataset_choose_metric(const dataset *self, const char *name);
 
 /* NAN if there is no contender, or it has no such figure. */
 double median_of(const contender *self, metric which);
+
+/* The same, with a 95% interval that is not widened for any other. */
+estimate median_with_interval(const contender *self, metric which);
 
 /* By name and binding, with the floor last. It also holds between datasets. */
 int contender_order(const contender *a, const contender *b);

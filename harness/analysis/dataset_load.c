@@ -1,5 +1,6 @@
 #include "harness/analysis/dataset.h"
 
+#include "harness/analysis/pool_name.h"
 #include "harness/results/details.h"
 #include "harness/results/reader.h"
 #include "harness/support/message.h"
@@ -83,6 +84,33 @@ static sample *take_medians(const GPtrArray *samples) {
     return medians;
 }
 
+static void add_counters(json_t *by_name, const char *text) {
+    json_auto_t *counters = params_from_value(text);
+    const char *name;
+    json_t *value;
+    json_object_foreach (counters, name, value) {
+        if (!json_object_get(by_name, name))
+            json_object_set_new(by_name, name, json_array());
+        json_array_append_new(json_object_get(by_name, name), json_real(value_as_number(value)));
+    }
+}
+
+static json_t *take_counter_medians(const GPtrArray *samples) {
+    json_auto_t *by_name = json_object();
+    for (guint i = 0; i < samples->len; i++)
+        if (*((sample *)samples->pdata[i])->counters)
+            add_counters(by_name, ((sample *)samples->pdata[i])->counters);
+    json_t *medians = json_object_size(by_name) ? json_object() : NULL, *all;
+    g_autofree double *values = g_new(double, samples->len);
+    const char *name;
+    json_object_foreach (by_name, name, all) {
+        for (size_t i = 0; i < json_array_size(all); i++)
+            values[i] = json_real_value(json_array_get(all, i));
+        json_object_set_new(medians, name, json_real(median(values, json_array_size(all))));
+    }
+    return medians;
+}
+
 /* Such as "flat@gcc-3fa9c2". */
 static const char *name_with_build(const contender *self) {
     g_autofree char *binaries = g_strconcat(setup_text(&self->setup, AXIS_BUILD),
@@ -134,6 +162,7 @@ dataset *dataset_load(const char *const *paths) {
         contender *each = self->contenders->pdata[i];
         drop_repeats(self, each);
         each->medians = take_medians(each->samples);
+        each->counters = take_counter_medians(each->samples);
     }
     return self;
 }

@@ -26,6 +26,18 @@ GPtrArray *lineup_of(const dataset *results) {
     return lineup;
 }
 
+GPtrArray *lineup_bindings(const GPtrArray *lineup) {
+    GPtrArray *bindings = g_ptr_array_new();
+    for (guint i = 0; i < lineup->len; i++) {
+        const setup *each = lineup->pdata[i];
+        if (!g_ptr_array_find(bindings, each->of[AXIS_BINDING], NULL))
+            g_ptr_array_insert(bindings,
+                               setup_keyword(each, AXIS_BINDING) == BINDING_INLINE ? 0 : -1,
+                               (char *)each->of[AXIS_BINDING]);
+    }
+    return bindings;
+}
+
 const contender *lineup_find(const scenario *self, const contender *like) {
     const contender **found =
         bsearch(&like, self->contenders->pdata, self->contenders->len, sizeof like, order_pointers);
@@ -46,14 +58,15 @@ bool scenario_uses_pool(const scenario *self) {
     return !known || !(known->traits & WORKLOAD_USES_NO_POOL);
 }
 
-double lineup_mean_speedup(scenario *const *scenarios, size_t count, const contender *like) {
-    double log_total = 0, counted = 0;
+estimate lineup_mean_speedup(scenario *const *scenarios, size_t count, const contender *like) {
+    mean_ratio mean = NO_RATIOS;
     for (size_t i = 0; i < count; i++) {
         if (!scenario_uses_pool(scenarios[i]))
             continue;
         const contender *subject = lineup_find(scenarios[i], like);
-        log_total += subject ? log(subject->speedup.value) : NAN;
-        counted++;
+        if (!subject || isnan(subject->speedup.value))
+            return NO_RATIOS.ratio;
+        mean_ratio_add(&mean, subject->speedup);
     }
-    return exp(log_total / counted);
+    return mean.ratio;
 }

@@ -6,6 +6,9 @@
 /* One contender for each name and binding that occurs, in order. */
 GPtrArray *lineup_of(const dataset *results);
 
+/* The bindings that occur in a lineup, inline first. */
+GPtrArray *lineup_bindings(const GPtrArray *lineup);
+
 /* The scenario's contender with the name and binding of `like`, or null. */
 const contender *lineup_find(const scenario *self, const contender *like);
 
@@ -18,4 +21,4 @@ bool scenario_uses_pool(const scenario *self);
 
 /* The geometric mean of the speedups of `like` over those that count. NAN unless it has them all: a
  * mean over other scenarios than its neighbours' would invite a false comparison. */
-double lineup_mean_speedup(scenario *const *scenarios, size_t count, const contender *like);
+estimate lineup_mean_speedup(scenario *const *scenarios, size_t count, const contender *like);

@@ -14,6 +14,19 @@ int rounds_needed(size_t comparisons) {
     return (int)ceil(-log2(tail_allowed(comparisons)));
 }
 
+static double next_mean(double mean, double added, unsigned count) {
+    return count == 1 ? added : mean * pow(added / mean, 1.0 / count);
+}
+
+void mean_ratio_add(mean_ratio *self, estimate ratio) {
+    if (isnan(ratio.value))
+        return;
+    unsigned count = ++self->scenarios;
+    self->ratio = (estimate){next_mean(self->ratio.value, ratio.value, count),
+                             next_mean(self->ratio.low, ratio.low, count),
+                             next_mean(self->ratio.high, ratio.high, count)};
+}
+
 static int ascending(const void *a, const void *b) {
     double first = *(const double *)a, second = *(const double *)b;
     return (first > second) - (first < second);

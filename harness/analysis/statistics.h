@@ -14,6 +14,22 @@ static inline estimate estimate_exp(estimate logs) {
     return (estimate){exp(logs.value), exp(logs.low), exp(logs.high)};
 }
 
+static inline estimate estimate_invert(estimate ratio) {
+    return (estimate){1 / ratio.value, 1 / ratio.high, 1 / ratio.low};
+}
+
+/* A geometric mean of ratios, one from each scenario. Its interval is the mean of the ends of
+ * theirs, so it holds whenever they all do. Start from NO_RATIOS. */
+typedef struct {
+    estimate ratio;
+    unsigned scenarios;
+} mean_ratio;
+
+#define NO_RATIOS ((mean_ratio){{NAN, NAN, NAN}, 0})
+
+/* A ratio without a value is passed over. */
+void mean_ratio_add(mean_ratio *self, estimate ratio);
+
 /* The fewest rounds that give a paired interval. */
 int rounds_needed(size_t comparisons);
 

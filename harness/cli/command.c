@@ -2,6 +2,14 @@
 
 #include "harness/support/message.h"
 
+static GOptionGroup *next_options;
+
+void command_add_options(const GOptionEntry *options) {
+    if (!next_options)
+        next_options = g_option_group_new(NULL, NULL, NULL, NULL, NULL);
+    g_option_group_add_entries(next_options, options);
+}
+
 GStrv command_parse(const command *self, const GOptionEntry *options, int argc, char **argv) {
     GStrv operands = NULL;
     const GOptionEntry rest[] = {
@@ -13,8 +21,9 @@ GStrv command_parse(const command *self, const GOptionEntry *options, int argc, 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, self->summary);
     if (options)
-        g_option_context_add_main_entries(context, options, NULL);
-    g_option_context_add_main_entries(context, rest, NULL);
+        command_add_options(options);
+    command_add_options(rest);
+    g_option_context_set_main_group(context, g_steal_pointer(&next_options));
 
     GError *error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error))

@@ -15,17 +15,47 @@ static char *unused_path(const char *suite_name) {
     return g_strdup_printf("results/%s-%s-%d.csv", suite_name, moment, getpid());
 }
 
-static size_t print_summary(const char *path) {
+/* Refuses a baseline that the plan lacks, before any time is spent. */
+static void check_baseline(const plan *plan, const char *baseline) {
+    g_autoptr(dataset) planned = dataset_new();
+    result_row row = result_row_blank();
+    for (guint i = 0; i < plan->scenarios->len; i++) {
+        const planned_scenario *where = plan->scenarios->pdata[i];
+        for (guint j = 0; j < where->contenders->len; j++) {
+            row.setup = contender_at(where, j)->setup;
+            dataset_add(planned, &row);
+        }
+    }
+    compare_with_baseline(planned, baseline, METRIC_COST);
+}
+
+static char *shell_word(const char *text) {
+    const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-./:=@_";
+    return text[strspn(text, plain)] ? g_shell_quote(text) : g_strdup(text);
+}
+
+/* Returns whether every sample succeeded. */
+static bool print_answer(const char *path, const char *baseline) {
     g_autoptr(dataset) results = dataset_load((const char *[]){path, NULL});
-    comparison compared = compare_with_baseline(results, NULL, METRIC_COST);
-    summary_print(&compared, STYLE_TERMINAL, stdout);
+    if (baseline && !has_baseline(results, baseline)) { /* it broke a rule, or is in other shards */
+        say("'%s' has no rows here, so it is not the baseline", baseline);
+        baseline = NULL;
+    }
     size_t failures = 0;
     for (guint i = 0; i < results->contenders->len; i++)
         failures += ((contender *)results->contenders->pdata[i])->failures;
-    return failures;
+    if (failures)
+        say("%zu samples failed; the status column of %s says why", failures, path);
+
+    g_autofree char *file = shell_word(path), *pool = shell_word(baseline ?: "");
+    g_autofree char *full_command =
+        g_strconcat("poolbench compare ", file, baseline ? " --baseline " : "", pool, NULL);
+    comparison compared = compare_with_baseline(results, baseline, METRIC_COST);
+    summary_print_brief(&compared, full_command, stdout);
+    return failures == 0;
 }
 
-static int measure(const run_options *options, plan *plan) {
+static int measure(const run_options *options, plan *plan, const char *baseline) {
     if (!placement_shape().real)
         refuse("hwloc was given another machine's topology, which is only good for --dry-run");
     journal *journal = journal_open(options->out, options->resume, plan, options->given);
@@ -38,14 +68,15 @@ static int measure(const run_options *options, plan *plan) {
             options->out);
         return EXIT_FAILED;
     }
-    size_t failures = plan->scenarios->len ? print_summary(options->out) : 0;
-    if (failures)
-        say("%zu samples failed; the status column of %s says why", failures, options->out);
-    return failures ? EXIT_FAILED : EXIT_DONE;
+    return !plan->scenarios->len || print_answer(options->out, baseline) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static int run(int argc, char **argv) {
     descendants_watch();
+    g_autofree char *baseline = NULL;
+    command_add_options((const GOptionEntry[]){
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline, BASELINE_HELP, "IMPL[/BINDING]"},
+        G_OPTION_ENTRY_NULL});
     g_auto(run_options) options = run_options_parse(argc, argv);
     g_autoptr(suite) suite = run_options_suite(&options);
     g_auto(GStrv) plugins = run_options_get(&options, "plugin"),
@@ -53,6 +84,8 @@ static int run(int argc, char **argv) {
                   shard = run_options_get(&options, "shard");
     g_autoptr(pool_catalog) catalog = catalog_new(plugins, builds);
     g_autoptr(plan) plan = plan_new(suite, catalog);
+    if (baseline)
+        check_baseline(plan, baseline);
     if (shard)
         plan_keep_shard(plan, shard[g_strv_length(shard) - 1]);
     if (!plan->scenarios->len)
@@ -66,8 +99,8 @@ static int run(int argc, char **argv) {
     if (!admitted && !plan->scenarios->len)
         return EXIT_FAILED;
     options.out = options.out ?: unused_path(suite->name);
-    int status = measure(&options, plan);
+    int status = measure(&options, plan, baseline);
     return admitted ? status : EXIT_FAILED;
 }
 
-const command run_command = {"run", "[SUITE]", "Measure pools, and end with a table", run};
+const command run_command = {"run", "[SUITE]", "Measure pools, and say which won", run};

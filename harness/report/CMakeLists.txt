@@ -16,5 +16,6 @@ endif()
 set_property(SOURCE report.c TARGET_DIRECTORY harness APPEND
              PROPERTY COMPILE_DEFINITIONS PLOT_PYTHON="${POOLBENCH_PYTHON}")
 
-file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/plot/*.py)
+file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/plot/*.py
+     ${PROJECT_SOURCE_DIR}/scripts/plot/page.*)
 poolbench_ship(plot ${scripts})

@@ -6,11 +6,12 @@
 
 static const struct {
     const char *name;
-    size_t panels_per_page;
+    size_t panels_per_page, panels_on_paper;
 } kinds[] = {
-    [CHART_LINES] = {"lines", 12},        [CHART_DOTS] = {"dots", 12},
-    [CHART_INTERVALS] = {"intervals", 4}, [CHART_HEAT] = {"heat", 4},
-    [CHART_BARS] = {"bars", 12},          [CHART_CURVES] = {"curves", 12},
+    [CHART_LINES] = {"lines", 12, 4},        [CHART_DOTS] = {"dots", 12, 4},
+    [CHART_INTERVALS] = {"intervals", 4, 2}, [CHART_MEANS] = {"means", 4, 2},
+    [CHART_ROUNDS] = {"rounds", 4, 2},       [CHART_HEAT] = {"heat", 4, 2},
+    [CHART_BARS] = {"bars", 12, 4},          [CHART_CURVES] = {"curves", 12, 4},
 };
 
 json_t *chart_text(const char *text) {
@@ -45,6 +46,14 @@ json_t *chart_add(chart *self, const char *panel, const contender *subject, json
     return point;
 }
 
+json_t *chart_add_estimate(chart *self, const char *panel, const contender *subject, json_t *at,
+                           estimate value) {
+    json_t *point = chart_add(self, panel, subject, at, value.value);
+    json_object_set_new(point, "low", json_real(value.low));
+    json_object_set_new(point, "high", json_real(value.high));
+    return point;
+}
+
 static json_t *finish_panel(const chart *self, const char *title, json_t *series_by_name) {
     json_auto_t *all_series = json_array();
     size_t places = 0;
@@ -59,21 +68,32 @@ static json_t *finish_panel(const chart *self, const char *title, json_t *series
     return json_pack("{so sO}", "title", chart_text(title), "series", all_series);
 }
 
-static json_t *start_page(const chart *self, size_t number, json_t *charts) {
-    json_t *panels = json_array();
-    json_t *name =
-        number > 1 ? json_sprintf("%s-%zu", self->name, number) : json_string(self->name);
+static bool is_taken(const json_t *name, const json_t *charts) {
+    for (size_t i = 0; i < json_array_size(charts); i++)
+        if (json_equal(name, json_object_get(json_array_get(charts, i), "name")))
+            return true;
+    return false;
+}
+
+static json_t *start_page(const chart *self, json_t *charts) {
+    json_t *panels = json_array(), *name = json_string(self->name);
+    for (int number = 2; is_taken(name, charts); number++) {
+        json_decref(name);
+        name = json_sprintf("%s-%d", self->name, number);
+    }
     json_array_append_new(
-        charts, json_pack("{so ss so so so so so}", "name", name, "kind", kinds[self->kind].name,
+        charts, json_pack("{so ss so so so so sb so}", "name", name, "kind", kinds[self->kind].name,
                           "title", chart_text(self->title), "caption", chart_text(self->caption),
                           "place_label", chart_text(self->place_label), "value_label",
-                          chart_text(self->value_label), "panels", panels));
+                          chart_text(self->value_label), "higher_is_better", self->higher_is_better,
+                          "panels", panels));
     return panels;
 }
 
-void chart_finish(chart *self, json_t *charts) {
+void chart_finish(chart *self, bool for_paper, json_t *charts) {
     json_auto_t *panels = g_steal_pointer(&self->panels);
-    size_t count = 0, per_page = kinds[self->kind].panels_per_page;
+    size_t count = 0, per_page = for_paper ? kinds[self->kind].panels_on_paper
+                                           : kinds[self->kind].panels_per_page;
     json_t *page = NULL, *series_by_name;
     const char *title;
     json_object_foreach (panels, title, series_by_name) {
@@ -81,7 +101,7 @@ void chart_finish(chart *self, json_t *charts) {
         if (!panel)
             continue;
         if (count++ % per_page == 0)
-            page = start_page(self, (count - 1) / per_page + 1, charts);
+            page = start_page(self, charts);
         json_array_append_new(page, panel);
     }
 }

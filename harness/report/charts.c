@@ -1,35 +1,75 @@
 #include "harness/report/charts.h"
 
-#include "harness/report/chart.h"
+#include "harness/analysis/standings.h"
 #include "harness/report/wording.h"
 
 #include <math.h>
 
-typedef struct {
-    const comparison *compared;
-    GPtrArray *timed;   /* every contender with a timing, in scenario order */
-    axis_set shown;     /* in titles */
-    const char *common; /* what ends every caption */
-    const char *cost_label;
-    json_t *charts;
-} chart_set;
-
-static void finish(chart_set *self, chart drawn) {
+void charts_finish(chart_set *self, chart drawn) {
     g_autofree char *caption = g_strconcat(
-        drawn.caption ?: "Medians of the rounds, on logarithmic axes.", self->common, NULL);
+        drawn.caption ?: "Medians of the rounds, with 95% intervals.", self->common, NULL);
     drawn.caption = caption;
-    chart_finish(&drawn, self->charts);
+    chart_finish(&drawn, self->for_paper, self->charts);
+}
+
+/* Takes `place`. Pools are compared within a binding, so each has panels of its own. */
+static char *with_binding(char *place, const contender *subject) {
+    g_autofree char *taken = place;
+    const char *binding = subject->setup.of[AXIS_BINDING];
+    return *taken ? g_strconcat(taken, ", ", binding, NULL)
+                  : g_strconcat(binding, " binding", NULL);
+}
+
+char *charts_panel_title(const setup *where, axis_set shown, const contender *subject) {
+    return with_binding(setup_describe(where, shown), subject);
 }
 
 static void add_point(chart *drawn, const contender *subject, axis_set shown, json_t *at,
                       metric which) {
-    g_autofree char *panel = setup_describe(&subject->scenario->setup, shown);
-    chart_add(drawn, panel, subject, at, median_of(subject, which));
+    g_autofree char *panel = charts_panel_title(&subject->scenario->setup, shown, subject);
+    chart_add_estimate(drawn, panel, subject, at, median_with_interval(subject, which));
+}
+
+/* In the row of its workload and parameters. */
+static json_t *add_to_row(chart *drawn, const contender *subject, axis_set shown, estimate value) {
+    const setup *where = &subject->scenario->setup;
+    g_autofree char *row = setup_describe(where, 0),
+                    *panel = with_binding(setup_describe_axes(where, shown), subject);
+    return chart_add_estimate(drawn, panel, subject, chart_text(row), value);
+}
+
+static void add_means(chart_set *self, const char *label) {
+    chart drawn = {"mean-speedup",
+                   CHART_MEANS,
+                   "Mean speedup",
+                   "Geometric means over the scenarios, with 95% intervals.",
+                   "",
+                   label,
+                   .higher_is_better = true};
+    g_autoptr(GArray) standings = standings_of(self->compared);
+    for (guint i = 0; i < standings->len; i++) {
+        const binding_standings *group = &g_array_index(standings, binding_standings, i);
+        for (guint j = 0; j < group->standings->len; j++) {
+            const standing *each = &g_array_index(group->standings, standing, j);
+            g_autofree char *panel = with_binding(g_strdup(""), each->like),
+                            *name = word_name(each->like),
+                            *mean = word_factor(each->speedup.ratio.value);
+            json_t *point = chart_add_estimate(&drawn, panel, each->like, chart_text(name),
+                                               each->speedup.ratio);
+            json_object_set_new(point, "text",
+                                each->speedup.scenarios == group->scenarios
+                                    ? json_string(mean)
+                                    : json_sprintf("%s (in %u/%u)", mean, each->speedup.scenarios,
+                                                   group->scenarios));
+        }
+    }
+    charts_finish(self, drawn);
 }
 
 static void add_speedups(chart_set *self) {
     g_autofree char *baseline = word_baseline(self->compared, NULL);
     g_autofree char *label = g_strdup_printf("speedup over %s (×)", baseline);
+    add_means(self, label);
     chart intervals = {
         "speedup",
         CHART_INTERVALS,
@@ -37,7 +77,8 @@ static void add_speedups(chart_set *self) {
         "Medians of paired rounds, with 95% intervals that hold all together. A faint "
         "point has too few rounds for one.",
         "",
-        .value_label = label};
+        label,
+        .higher_is_better = true};
     chart heat = {
         "speedup-heat-map",
         CHART_HEAT,
@@ -47,62 +88,38 @@ static void add_speedups(chart_set *self) {
         .value_label = label};
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
-        const setup *where = &each->scenario->setup;
-        g_autofree char *row = setup_describe(where, 0), *text = word_speedup(each);
-        g_autofree char *setting = setup_describe_axes(where, self->shown);
-        json_t *cell = chart_add(&heat, setting, each, chart_text(row), each->speedup.value);
-        json_object_set_new(cell, "text", json_string(text));
+        g_autofree char *text = word_speedup(each);
         if (each == each->baseline)
             continue;
-        json_t *point = chart_add(&intervals, setting, each, chart_text(row), each->speedup.value);
-        json_object_set_new(point, "low", json_real(each->speedup.low));
-        json_object_set_new(point, "high", json_real(each->speedup.high));
+        add_to_row(&intervals, each, self->shown, each->speedup);
+        if (!self->for_paper) /* where the LaTeX table has the same numbers */
+            json_object_set_new(add_to_row(&heat, each, self->shown, each->speedup), "text",
+                                json_string(text));
     }
-    finish(self, intervals);
-    finish(self, heat);
+    charts_finish(self, intervals);
+    charts_finish(self, heat);
 }
 
-static void add_sweep(chart_set *self, chart drawn, const char *parameter, metric which) {
+static void add_rounds(chart_set *self) {
+    chart drawn = {"rounds",
+                   CHART_ROUNDS,
+                   "The distribution of the rounds",
+                   "A tick for each round. An arrow stands for rounds beyond the axis.",
+                   "",
+                   .value_label = "cost of a round over its pool's median (×)"};
+    metric which = self->compared->metric;
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
-        json_t *at = json_object_get(each->scenario->params, parameter);
-        if (!json_is_integer(at))
-            continue;
-        json_auto_t *others = json_copy(each->scenario->params);
-        json_object_del(others, parameter);
-        setup rest = each->scenario->setup;
-        rest.of[AXIS_PARAMS] = params_to_value(others);
-        g_autofree char *panel = setup_describe(&rest, self->shown);
-        chart_add(&drawn, panel, each, json_incref(at), median_of(each, which));
+        json_auto_t *rounds = json_array();
+        for (guint j = 0; j < each->samples->len; j++)
+            json_array_append_new(rounds,
+                                  json_real(((sample *)each->samples->pdata[j])->metrics[which] /
+                                            median_of(each, which)));
+        if (json_array_size(rounds) > 1)
+            json_object_set(add_to_row(&drawn, each, self->shown, (estimate){1, NAN, NAN}),
+                            "rounds", rounds);
     }
-    finish(self, drawn);
-}
-
-static void add_sweeps(chart_set *self) {
-    static const char every[] = "every (iterations per drain)";
-    static const struct {
-        const char *name, *parameter, *title, *place_label;
-        const char *metric, *value_label; /* the cost, if null */
-    } sweeps[] = {
-        {"cost-by-size", "size", "Cost against pool size",
-         .place_label = "size (objects per pool)"},
-        {"cost-by-distinct", "distinct", "Cost against distinct objects",
-         .place_label = "distinct (objects taken in turn)"},
-        {"cost-by-depth", "depth", "Cost against nesting", .place_label = "depth (pools)"},
-        {"cost-by-hot", "hot", "Cost against shared objects",
-         .place_label = "hot (objects shared)"},
-        {"cost-by-every", "every", "Cost against how often the pool drains", .place_label = every},
-        {"heap-by-every", "every", "Peak heap against how often the pool drains", every,
-         "heap_peak_bytes", "peak heap (bytes)"},
-        {"pool-bytes-by-every", "every", "Peak pool storage against how often the pool drains",
-         every, "pool_peak_bytes", "peak pool storage (bytes)"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(sweeps); i++)
-        add_sweep(self,
-                  (chart){sweeps[i].name, CHART_LINES, sweeps[i].title, NULL, sweeps[i].place_label,
-                          sweeps[i].value_label ?: self->cost_label, .min_places = 2},
-                  sweeps[i].parameter,
-                  sweeps[i].metric ? metric_named(sweeps[i].metric) : self->compared->metric);
+    charts_finish(self, drawn);
 }
 
 /* More threads are for more throughput, so that axis shows it in place of the cost. */
@@ -117,7 +134,8 @@ static void add_axis(chart_set *self, axis across) {
                    NULL,
                    key,
                    scales ? "throughput (operations per second)" : self->cost_label,
-                   .min_places = 2};
+                   .min_places = 2,
+                   .higher_is_better = scales};
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
         if (!(each->fixed & AXIS_BIT(across)))
@@ -126,7 +144,7 @@ static void add_axis(chart_set *self, axis across) {
                              : chart_text(setup_text(&each->setup, across)),
                       scales ? METRIC_THROUGHPUT : self->compared->metric);
     }
-    finish(self, drawn);
+    charts_finish(self, drawn);
 }
 
 static void add_pauses(chart_set *self) {
@@ -137,7 +155,7 @@ static void add_pauses(chart_set *self) {
         for (metric j = 0; j < (metric)G_N_ELEMENTS(places); j++)
             add_point(&drawn, self->timed->pdata[i], self->shown, json_string(places[j]),
                       metric_named("pause_p50_ns") + j);
-    finish(self, drawn);
+    charts_finish(self, drawn);
 }
 
 static void add_memory(chart_set *self, const char *name, const char *title, const char *label,
@@ -145,7 +163,7 @@ static void add_memory(chart_set *self, const char *name, const char *title, con
     chart drawn = {name,
                    CHART_DOTS,
                    title,
-                   "Medians, on logarithmic axes. Lower left is better.",
+                   "Medians. Lower left is better.",
                    self->cost_label,
                    .value_label = label};
     for (guint i = 0; i < self->timed->len; i++) {
@@ -153,7 +171,7 @@ static void add_memory(chart_set *self, const char *name, const char *title, con
         add_point(&drawn, each, self->shown, json_real(median_of(each, self->compared->metric)),
                   metric_named(bytes));
     }
-    finish(self, drawn);
+    charts_finish(self, drawn);
 }
 
 /* The heap is watched through calls in either binding, so a pool gets one curve. */
@@ -166,20 +184,19 @@ static void add_timelines(chart_set *self) {
                    "autoreleases so far",
                    "heap in use (bytes)",
                    .min_places = 3};
-    const contender *last = NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < self->timed->len; i++) {
         const contender *each = self->timed->pdata[i];
-        if (!each->heap_timeline ||
-            (last && last->scenario == each->scenario && last->name == each->name))
-            continue;
-        last = each;
         g_autofree char *panel = setup_describe(&each->scenario->setup, self->shown);
+        if (!each->heap_timeline ||
+            !g_hash_table_add(seen, g_strconcat(panel, "/", each->name, NULL)))
+            continue;
         g_auto(GStrv) numbers = g_strsplit(each->heap_timeline, " ", -1);
         for (char **pair = numbers; pair[0] && pair[1]; pair += 2)
             chart_add(&drawn, panel, each, json_real(g_ascii_strtod(pair[0], NULL)),
                       g_ascii_strtod(pair[1], NULL));
     }
-    finish(self, drawn);
+    charts_finish(self, drawn);
 }
 
 /* Shards put each scenario on one host, and a curve needs several scenarios. */
@@ -193,12 +210,50 @@ static bool are_shards(const dataset *results) {
            g_hash_table_size(seen) == results->scenarios->len;
 }
 
-json_t *charts_of(const comparison *self) {
+static axis_set axes_shown(const dataset *results) {
+    return results->varying & ~(are_shards(results) ? AXIS_BIT(AXIS_HOST) : 0);
+}
+
+static int inline_first(const void *first, const void *second) {
+    const contender *a = *(contender *const *)first, *b = *(contender *const *)second;
+    return setup_order(&a->scenario->setup, &b->scenario->setup, ~0U)
+               ?: setup_keyword(&a->setup, AXIS_BINDING) - setup_keyword(&b->setup, AXIS_BINDING);
+}
+
+static int later_inline_first(const void *a, const void *b) {
+    return inline_first(&(*(change *const *)a)->after, &(*(change *const *)b)->after);
+}
+
+json_t *charts_of_changes(const regression_check *self, bool for_paper) {
+    chart drawn = {"change",
+                   CHART_INTERVALS,
+                   "Change from the old run to the new",
+                   "With 95% intervals that hold all together; the machine's drift is taken out of "
+                   "times. A faint point has too few rounds for one.",
+                   "",
+                   "speedup of the new run over the old (×)",
+                   .higher_is_better = true};
+    g_autoptr(GPtrArray) matched = g_ptr_array_new();
+    for (guint i = 0; i < self->changes->len; i++)
+        if (!isnan(g_array_index(self->changes, change, i).growth.value))
+            g_ptr_array_add(matched, &g_array_index(self->changes, change, i));
+    g_ptr_array_sort(matched, later_inline_first);
+    for (guint i = 0; i < matched->len; i++) {
+        const change *each = matched->pdata[i];
+        add_to_row(&drawn, each->after, axes_shown(self->after), change_speedup(each));
+    }
+    json_t *charts = json_array();
+    chart_finish(&drawn, for_paper, charts);
+    return charts;
+}
+
+json_t *charts_of(const comparison *self, bool for_paper) {
     const dataset *results = self->results;
     g_autoptr(GPtrArray) timed = g_ptr_array_new();
     for (guint i = 0; i < results->contenders->len; i++)
         if (((contender *)results->contenders->pdata[i])->medians)
             g_ptr_array_add(timed, results->contenders->pdata[i]);
+    g_ptr_array_sort(timed, inline_first);
     bool shards = are_shards(results);
     g_autofree char *common = word_common_axes(results);
     g_autofree char *caption =
@@ -206,20 +261,21 @@ json_t *charts_of(const comparison *self) {
     g_autofree char *cost_label =
         g_strdup_printf("cost (%s per operation)",
                         self->metric == METRIC_COST ? "ns" : metrics[self->metric].heading);
-    chart_set all = {self,    timed,      results->varying & ~(shards ? AXIS_BIT(AXIS_HOST) : 0),
-                     caption, cost_label, json_array()};
+    chart_set all = {self,       timed,     axes_shown(results), caption,
+                     cost_label, for_paper, json_array()};
     if (self->count > 0)
         add_speedups(&all);
-    add_sweeps(&all);
+    charts_add_sweeps(&all);
     for (axis each = 0; each < AXIS_COUNT; each++)
         if (axes_with(AXIS_IS_LIST) & results->varying & AXIS_BIT(each))
             add_axis(&all, each);
+    add_rounds(&all);
     add_pauses(&all);
     add_memory(&all, "memory-against-speed", "Pool storage against speed",
                "peak pool storage (bytes)", "pool_peak_bytes");
     add_memory(&all, "heap-against-speed", "Peak heap against speed", "peak heap (bytes)",
                "heap_peak_bytes");
     add_timelines(&all);
-    charts_add_traces(all.charts, results);
+    charts_add_traces(&all);
     return all.charts;
 }

@@ -1,4 +1,3 @@
-#include "harness/report/chart.h"
 #include "harness/report/charts.h"
 #include "harness/report/wording.h"
 #include "harness/support/values.h"
@@ -17,16 +16,16 @@ static void add_bins(chart *drawn, const char *panel, const json_t *bins) {
     }
 }
 
-static void add_histogram(json_t *charts, json_t *traces, const char *key, chart drawn) {
+static void add_histogram(chart_set *self, json_t *traces, const char *key, chart drawn) {
     const char *name;
     json_t *trace;
     json_object_foreach (traces, name, trace) {
         add_bins(&drawn, name, json_object_get(trace, key));
     }
-    chart_finish(&drawn, charts);
+    chart_finish(&drawn, self->for_paper, self->charts);
 }
 
-static void add_coalescing(json_t *charts, json_t *traces) {
+static void add_coalescing(chart_set *self, json_t *traces) {
     chart drawn = {
         .name = "trace-coalescing",
         .kind = CHART_BARS,
@@ -42,10 +41,10 @@ static void add_coalescing(json_t *charts, json_t *traces) {
             chart_add(&drawn, name, NULL, chart_text(look_back), 100 * json_number_value(share));
         }
     }
-    chart_finish(&drawn, charts);
+    chart_finish(&drawn, self->for_paper, self->charts);
 }
 
-void charts_add_traces(json_t *charts, const dataset *results) {
+void charts_add_traces(chart_set *self) {
     static const struct {
         const char *key, *name, *title, *caption, *place_label, *value_label;
     } histograms[] = {
@@ -63,9 +62,9 @@ void charts_add_traces(json_t *charts, const dataset *results) {
          "share of deaths (%)"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(histograms); i++)
-        add_histogram(charts, results->traces, histograms[i].key,
+        add_histogram(self, self->compared->results->traces, histograms[i].key,
                       (chart){histograms[i].name, CHART_BARS, histograms[i].title,
                               histograms[i].caption, histograms[i].place_label,
                               .value_label = histograms[i].value_label});
-    add_coalescing(charts, results->traces);
+    add_coalescing(self, self->compared->results->traces);
 }

@@ -23,6 +23,29 @@ static char *word_place(const regression_check *self, const change *subject) {
                           self->before->varying | self->after->varying | if_unmatched);
 }
 
+table *regression_answer(const regression_check *self) {
+    size_t counts[3] = {0};
+    const change *worst = NULL;
+    for (guint i = 0; i < self->changes->len; i++) {
+        const change *each = &g_array_index(self->changes, change, i);
+        counts[each->verdict]++;
+        if (each->verdict == VERDICT_SLOWER && (!worst || each->growth.value > worst->growth.value))
+            worst = each;
+    }
+    table *answer = table_new("The answer");
+    answer->is_lead = true;
+    table_note(answer,
+               "Of %zu contenders in both runs, the new run shows %zu slower and %zu faster.",
+               self->matched, counts[VERDICT_SLOWER], counts[VERDICT_FASTER]);
+    if (worst) {
+        g_autofree char *place = word_place(self, worst),
+                        *growth = word_change(worst->growth.value);
+        table_note(answer, "The worst is %s/%s on %s: %s.", worst->after->name,
+                   worst->after->setup.of[AXIS_BINDING], place, growth);
+    }
+    return answer;
+}
+
 void regression_print_changes(const regression_check *self, table_style style, FILE *out) {
     const char *unit = metrics[self->metric].heading;
     g_autoptr(table) changes = table_new("Change in %s from the old run to the new%s", unit,
@@ -44,7 +67,11 @@ void regression_print_changes(const regression_check *self, table_style style, F
         table_take(changes, word_number(median_of(each->before, self->metric)));
         table_take(changes, word_number(median_of(each->after, self->metric)));
         table_take(changes, word_change(each->drift));
-        table_take(changes, word_change(each->growth.value));
+        estimate speedup = change_speedup(each);
+        if (each->verdict == VERDICT_INCONCLUSIVE)
+            speedup.low = speedup.high =
+                NAN; /* drift counts too, so the interval does not decide */
+        table_take_speedup(changes, word_change(each->growth.value), speedup);
         table_take(changes, word_change_interval(each->growth));
         table_add(changes,
                   each->regressed ? "REGRESSION" : word_verdict(each->verdict, each->reason));

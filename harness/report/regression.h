@@ -4,6 +4,9 @@
 #include "harness/analysis/regression.h"
 #include "harness/report/table.h"
 
+/* A sentence on how many contenders changed. */
+table *regression_answer(const regression_check *self);
+
 /* Between two runs: the table of changes, and the notes that end with the outcome. */
 void regression_print_changes(const regression_check *self, table_style style, FILE *out);
 void regression_print_notes(const regression_check *self, table_style style, FILE *out);

@@ -84,9 +84,11 @@ static void note_gaps(table *notes, const comparison *self) {
                    counts[REASON_TOO_FEW_ROUNDS], self->count, rounds_needed(self->count));
 }
 
-void summary_print_notes(const comparison *self, table_style style, FILE *out) {
+table *summary_notes(const comparison *self) {
     const dataset *results = self->results;
-    g_autoptr(table) notes = table_new("Notes");
+    table *notes = table_new("Notes");
+    summary_note_failures(notes, results, "Failed");
+    note_warnings(notes, results);
     if (results->varying & AXIS_BIT(AXIS_HOST))
         table_note(notes, "The results come from several hosts. Each is compared on its own.");
     if (results->repeats)
@@ -96,9 +98,7 @@ void summary_print_notes(const comparison *self, table_style style, FILE *out) {
     g_auto(GStrv) omitted = omissions_describe(results->omissions, is_in_ranking, results);
     for (char **line = omitted; *line; line++)
         table_note(notes, "Left out: %s", *line);
-    note_warnings(notes, results);
-    summary_note_failures(notes, results, "Failed");
-    table_print(notes, style, out);
+    return notes;
 }
 
 void summary_print(const comparison *self, table_style style, FILE *out) {
@@ -106,6 +106,11 @@ void summary_print(const comparison *self, table_style style, FILE *out) {
     summary_print_ranking(self, style, out);
     if (self->results->scenarios->len > 2) /* else the ranking is overview enough */
         summary_print_overview(self, style, out);
-    summary_print_notes(self, style, out);
-    summary_print_gains(self, style, out);
+    g_autoptr(GArray) standings = standings_of(self);
+    table_finish(summary_notes(self), style, out);
+    table_finish(summary_means(self, standings), style, out);
+    table_finish(summary_losses(self, standings), style, out);
+    table_finish(summary_answer(self, standings), style, out);
+    table_finish(summary_caveats(self), style, out);
+    table_finish(summary_gains(self), style, out);
 }

@@ -1,3 +1,4 @@
+#include "harness/analysis/pool_name.h"
 #include "harness/report/summary.h"
 #include "harness/report/wording.h"
 
@@ -14,7 +15,8 @@ static void add_contender(table *costs, const char *title, const contender *subj
     table_add(costs, subject->setup.of[AXIS_BINDING]);
     for (metric each = 0; each < metric_count; each++)
         if (metrics[each].table == title)
-            table_take(costs, word_in_unit(median_of(subject, each), metrics[each].unit));
+            table_take_number(costs, word_in_unit(median_of(subject, each), metrics[each].unit),
+                              median_of(subject, each));
 }
 
 static void print_costs(const dataset *results, const char *title, table_style style, FILE *out) {
@@ -33,7 +35,38 @@ static void print_costs(const dataset *results, const char *title, table_style s
     table_print(costs, style, out);
 }
 
+static void print_counters(const dataset *results, table_style style, FILE *out) {
+    json_auto_t *names = json_object();
+    for (guint i = 0; i < results->contenders->len; i++)
+        json_object_update(names, ((contender *)results->contenders->pdata[i])->counters);
+    table *counters = table_new("The workload's own counters");
+    table_add_column(counters, "pool", false);
+    table_add_column(counters, "binding", false);
+    const char *name;
+    json_t *value;
+    json_object_foreach (names, name, value) {
+        table_add_column(counters, name, true);
+    }
+    const scenario *previous = NULL;
+    for (guint i = 0; i < results->contenders->len; i++) {
+        const contender *each = results->contenders->pdata[i];
+        if (!each->counters)
+            continue;
+        if (each->scenario != previous)
+            table_take_group(counters, setup_describe(&each->scenario->setup, results->varying));
+        previous = each->scenario;
+        table_take(counters, word_name(each));
+        table_add(counters, each->setup.of[AXIS_BINDING]);
+        json_object_foreach (names, name, value) {
+            table_take(counters,
+                       word_number(value_as_number(json_object_get(each->counters, name))));
+        }
+    }
+    table_finish(counters, style, out);
+}
+
 void summary_print_costs(const comparison *self, table_style style, FILE *out) {
+    print_counters(self->results, style, out);
     g_autoptr(GHashTable) printed = g_hash_table_new(NULL, NULL);
     for (metric each = metric_count; each-- > 0;)
         if (metrics[each].table && g_hash_table_add(printed, (char *)metrics[each].table))

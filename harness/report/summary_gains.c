@@ -34,6 +34,8 @@ static char *word_gain(const comparison *self, const contender *best) {
 
 static void note_gain(table *notes, const comparison *self, const char *name,
                       const contender *best) {
+    if (!best)
+        return;
     const contender *recorded = recorded_contender(best->scenario);
     program_shares shares = shares_of(recorded);
     g_autofree char *pools = word_share(shares.pools), *objects = word_share(shares.objects),
@@ -46,8 +48,10 @@ static void note_gain(table *notes, const comparison *self, const char *name,
                *objects ? objects : "were not recorded", gain);
 }
 
-static void note_caveats(table *notes, const char *name, const json_t *described,
-                         const contender *recorded) {
+static void note_caveats(table *notes, const comparison *self, const char *name,
+                         const contender *best) {
+    const json_t *described = json_object_get(self->results->traces, name);
+    const contender *recorded = best ? recorded_contender(best->scenario) : NULL;
     if (described && !json_is_true(json_object_get(described, "has_deaths")))
         table_note(notes, "%s has no deaths, so its replay times only the pool and the release.",
                    name);
@@ -63,22 +67,26 @@ static void note_caveats(table *notes, const char *name, const json_t *described
                    name);
 }
 
-void summary_print_gains(const comparison *self, table_style style, FILE *out) {
-    const dataset *results = self->results;
-    g_autoptr(table) caveats = table_new("The replay"),
-                     gains = table_new("What the program would gain");
+typedef void trace_noter(table *notes, const comparison *self, const char *name,
+                         const contender *best);
+
+static table *note_each_trace(table *notes, const comparison *self, trace_noter *note) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < results->scenarios->len; i++) {
-        const scenario *each = results->scenarios->pdata[i];
+    for (guint i = 0; i < self->results->scenarios->len; i++) {
+        const scenario *each = self->results->scenarios->pdata[i];
         const char *name = member_text(each->params, "trace");
-        if (!*name || !g_hash_table_add(seen, (char *)name))
-            continue;
-        const contender *best = best_for(self, each);
-        note_caveats(caveats, name, json_object_get(results->traces, name),
-                     best ? recorded_contender(best->scenario) : NULL);
-        if (best)
-            note_gain(gains, self, name, best);
+        if (*name && g_hash_table_add(seen, (char *)name))
+            note(notes, self, name, best_for(self, each));
     }
-    table_print(caveats, style, out);
-    table_print(gains, style, out);
+    return notes;
+}
+
+table *summary_gains(const comparison *self) {
+    table *gains = table_new("What the program would gain");
+    gains->is_lead = true;
+    return note_each_trace(gains, self, note_gain);
+}
+
+table *summary_caveats(const comparison *self) {
+    return note_each_trace(table_new("The replay"), self, note_caveats);
 }

@@ -25,11 +25,6 @@ static int fastest_first(const void *first, const void *second, void *compared) 
     return order ?: (lead < 0) - (lead > 0);
 }
 
-static char *word_interval(estimate speedup) {
-    g_autofree char *low = word_ratio(speedup.low), *high = word_ratio(speedup.high);
-    return *low ? g_strdup_printf("%s to %s", low, high) : g_strdup("");
-}
-
 static void add_contender(table *ranking, const comparison *self, const contender *subject) {
     verdict_reason reason = reason_of(self, subject);
     table_add(ranking, subject->name);
@@ -37,7 +32,7 @@ static void add_contender(table *ranking, const comparison *self, const contende
     table_take(ranking, word_number(median_of(subject, self->metric)));
     table_take(ranking, word_number(median_of(subject, METRIC_THROUGHPUT) / 1e6));
     table_take(ranking, word_shares(subject->medians ? subject->medians->thread_shares : ""));
-    table_take(ranking, word_ratio(subject->speedup.value));
+    table_take_speedup(ranking, word_factor(subject->speedup.value), subject->speedup);
     table_take(ranking,
                subject == subject->baseline ? g_strdup("") : word_interval(subject->speedup));
     program_gain gain = gain_of(self, subject);

@@ -18,7 +18,8 @@ table *table_new(const char *title_format, ...) {
     table *self = g_new(table, 1);
     *self = (table){.columns = g_array_new(FALSE, FALSE, sizeof(table_column)),
                     .rows = g_array_new(FALSE, FALSE, sizeof(table_row)),
-                    .cells = g_ptr_array_new(),
+                    .cells = g_array_new(FALSE, FALSE, sizeof(table_cell)),
+                    .max_items = G_MAXUINT,
                     .notes = g_ptr_array_new(),
                     .noted = g_hash_table_new(g_str_hash, g_str_equal),
                     .text = g_string_chunk_new(4096)};
@@ -32,7 +33,7 @@ table *table_new(const char *title_format, ...) {
 void table_free(table *self) {
     g_array_unref(self->columns);
     g_array_unref(self->rows);
-    g_ptr_array_unref(self->cells);
+    g_array_unref(self->cells);
     g_ptr_array_unref(self->notes);
     g_hash_table_unref(self->noted);
     g_string_chunk_free(self->text);
@@ -57,7 +58,7 @@ void table_add_column(table *self, const char *heading, bool numeric) {
 void table_add(table *self, const char *text) {
     guint position = self->cells->len % self->columns->len;
     if (position == 0) {
-        table_row row = {g_steal_pointer(&self->next_group), self->cells->len};
+        table_row row = {g_steal_pointer(&self->next_group), self->cells->len, false};
         g_array_append_val(self->rows, row);
     }
     char *cell = keep(self, text);
@@ -65,12 +66,31 @@ void table_add(table *self, const char *text) {
     table_column *column = &g_array_index(self->columns, table_column, position);
     column->used |= *cell != 0;
     column->width = MAX(column->width, width);
-    g_ptr_array_add(self->cells, cell);
+    g_array_append_vals(self->cells, &(table_cell){cell, NAN, false}, 1);
 }
 
 void table_take(table *self, char *text) {
     table_add(self, text);
     g_free(text);
+}
+
+static table_cell *last_cell(table *self) {
+    return &g_array_index(self->cells, table_cell, self->cells->len - 1);
+}
+
+void table_take_number(table *self, char *text, double value) {
+    table_take(self, text);
+    last_cell(self)->value = value;
+}
+
+void table_take_speedup(table *self, char *text, estimate speedup) {
+    table_take_number(self, text, speedup.value);
+    last_cell(self)->is_coloured = verdict_on(speedup, 0) != VERDICT_INCONCLUSIVE;
+}
+
+void table_add_total(table *self, const char *text) {
+    table_add(self, text);
+    g_array_index(self->rows, table_row, self->rows->len - 1).is_total = true;
 }
 
 void table_take_group(table *self, char *text) {

@@ -4,16 +4,6 @@
 
 enum { TERMINAL_WIDTH = 100, GAP = 2 };
 
-static const table_column *column_at(const table *self, guint position) {
-    return &g_array_index(self->columns, table_column, position);
-}
-
-/* The heading, if `row` is null. */
-static const char *cell_at(const table *self, const table_row *row, guint position) {
-    return row ? self->cells->pdata[row->first_cell + position]
-               : column_at(self, position)->heading;
-}
-
 static void print_wrapped(const char *text, const char *indent, FILE *out) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     int used = 0;
@@ -36,10 +26,10 @@ static void print_terminal_row(const table *self, const table_row *row, guint st
         fprintf(out, "%s\n", row->group);
     int blanks = GAP;
     for (guint i = 0; i < end; i = i ? i + 1 : start) {
-        const table_column *column = column_at(self, i);
+        const table_column *column = table_column_at(self, i);
         if (!column->used)
             continue;
-        const char *cell = cell_at(self, row, i);
+        const char *cell = table_text_at(self, row, i);
         int padding = column->width - text_width(cell);
         blanks += column->numeric ? padding : 0;
         if (*cell) {
@@ -55,15 +45,20 @@ static void print_terminal_row(const table *self, const table_row *row, guint st
 static guint columns_that_fit(const table *self, guint start) {
     if (!self->is_grid)
         return self->columns->len;
-    int width = GAP + column_at(self, 0)->width;
+    int width = GAP + table_column_at(self, 0)->width;
     guint end = start;
     for (; end < self->columns->len; end++) {
-        const table_column *column = column_at(self, end);
+        const table_column *column = table_column_at(self, end);
         width += column->used ? GAP + column->width : 0;
         if (width > TERMINAL_WIDTH && end > start && column->used)
             break;
     }
     return end;
+}
+
+static void print_rest(const table *self, guint items, FILE *out) {
+    if (items > self->max_items)
+        fprintf(out, "  and %u more, which 'poolbench compare' shows\n", items - self->max_items);
 }
 
 static void print_terminal(const table *self, FILE *out) {
@@ -72,15 +67,17 @@ static void print_terminal(const table *self, FILE *out) {
         end = columns_that_fit(self, start);
         fputc('\n', out);
         print_terminal_row(self, NULL, start, end, out);
-        for (guint i = 0; i < self->rows->len; i++)
+        for (guint i = 0; i < MIN(self->rows->len, self->max_items); i++)
             print_terminal_row(self, &g_array_index(self->rows, table_row, i), start, end, out);
+        print_rest(self, self->rows->len, out);
     }
     if (self->rows->len && self->notes->len)
         fputc('\n', out);
-    for (guint i = 0; i < self->notes->len; i++) {
+    for (guint i = 0; i < MIN(self->notes->len, self->max_items); i++) {
         g_autofree char *note = g_strconcat("- ", self->notes->pdata[i], NULL);
         print_wrapped(note, "  ", out);
     }
+    print_rest(self, self->notes->len, out);
     fputc('\n', out);
 }
 
@@ -105,8 +102,8 @@ static void print_markdown_row(const table *self, const table_row *row, FILE *ou
     if (g_array_index(self->rows, table_row, 0).group)
         print_markdown_text(" ", !row ? "scenario" : row->group ? row->group : "", " |", out);
     for (guint i = 0; i < self->columns->len; i++)
-        if (column_at(self, i)->used)
-            print_markdown_text(" ", cell_at(self, row, i), " |", out);
+        if (table_column_at(self, i)->used)
+            print_markdown_text(" ", table_text_at(self, row, i), " |", out);
     fputc('\n', out);
 }
 
@@ -116,8 +113,8 @@ static void print_markdown(const table *self, FILE *out) {
         print_markdown_row(self, NULL, out);
         fputs(g_array_index(self->rows, table_row, 0).group ? "|---|" : "|", out);
         for (guint i = 0; i < self->columns->len; i++)
-            if (column_at(self, i)->used)
-                fputs(column_at(self, i)->numeric ? "--:|" : "---|", out);
+            if (table_column_at(self, i)->used)
+                fputs(table_column_at(self, i)->numeric ? "--:|" : "---|", out);
         fputc('\n', out);
         for (guint i = 0; i < self->rows->len; i++)
             print_markdown_row(self, &g_array_index(self->rows, table_row, i), out);
@@ -128,42 +125,16 @@ static void print_markdown(const table *self, FILE *out) {
                             out);
 }
 
-static void print_element(const char *tag, const char *attributes, const char *text, FILE *out) {
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
-    fprintf(out, "<%s%s>%s</%s>", tag, attributes, escaped, tag);
-}
-
-static void print_html_row(const table *self, const table_row *row, FILE *out) {
-    if (row && row->group) {
-        fputs("<tr class=group>", out);
-        print_element("th", " colspan=99", row->group, out);
-    }
-    fputs("<tr>", out);
-    for (guint i = 0; i < self->columns->len; i++)
-        if (column_at(self, i)->used)
-            print_element(row ? "td" : "th", column_at(self, i)->numeric ? " class=number" : "",
-                          cell_at(self, row, i), out);
-    fputs("</tr>\n", out);
-}
-
-static void print_html(const table *self, FILE *out) {
-    print_element("h3", "", self->title, out);
-    if (self->rows->len) {
-        fputs("<div class=scroll><table><thead>", out);
-        print_html_row(self, NULL, out);
-        fputs("<tbody>", out);
-        for (guint i = 0; i < self->rows->len; i++)
-            print_html_row(self, &g_array_index(self->rows, table_row, i), out);
-        fputs("</table></div>\n", out);
-    }
-    for (guint i = 0; i < self->notes->len; i++)
-        print_element("p", " class=note", self->notes->pdata[i], out);
-}
-
 void table_print(const table *self, table_style style, FILE *out) {
     static void (*const printers[])(const table *, FILE *) = {[STYLE_TERMINAL] = print_terminal,
                                                               [STYLE_MARKDOWN] = print_markdown,
-                                                              [STYLE_HTML] = print_html};
+                                                              [STYLE_HTML] = table_print_html,
+                                                              [STYLE_LATEX] = table_print_latex};
     if (self->rows->len || self->notes->len)
         printers[style](self, out);
+}
+
+void table_finish(table *self, table_style style, FILE *out) {
+    table_print(self, style, out);
+    table_free(self);
 }

@@ -5,25 +5,43 @@
 
 enum { MAX_SHARES_LISTED = 4 };
 
+/* Below this, a speedup is easier to read as a slowdown. */
+#define SMALLEST_SPEEDUP 0.1
+
 char *word_count(double count) {
     if (isnan(count))
         return g_strdup("");
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%.0f", count);
-    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+    for (gssize at = (gssize)text->len - 3; at > (count < 0); at -= 3)
         g_string_insert_c(text, at, ',');
     return g_string_free(text, FALSE);
 }
 
 char *word_number(double number) {
-    if (!isfinite(number) || number == 0 || number >= 99.95)
+    if (!isfinite(number) || number == 0 || fabs(number) >= 99.95)
         return word_count(number);
-    return g_strdup_printf("%.*f", 2 - (int)floor(log10(number * 1.0005)), number);
+    return g_strdup_printf("%.*f", 2 - (int)floor(log10(fabs(number) * 1.0005)), number);
 }
 
 char *word_ratio(double ratio) {
     return ratio != 1 && fabs(ratio - 1) < 0.005 ? g_strdup_printf("%.4f", ratio)
                                                  : word_number(ratio);
+}
+
+char *word_factor(double speedup) {
+    if (!(speedup < SMALLEST_SPEEDUP))
+        return word_ratio(speedup);
+    g_autofree char *slowdown = word_number(1 / speedup);
+    return g_strconcat(slowdown, "x slower", NULL);
+}
+
+char *word_interval(estimate speedup) {
+    bool inverted = speedup.value < SMALLEST_SPEEDUP;
+    estimate shown = inverted ? estimate_invert(speedup) : speedup;
+    g_autofree char *low = word_ratio(shown.low), *high = word_ratio(shown.high);
+    const char *unit = inverted ? "x" : "";
+    return *low ? g_strdup_printf("%s%s to %s%s", low, unit, high, unit) : g_strdup("");
 }
 
 char *word_share(double share) {
@@ -153,6 +171,8 @@ char *word_speedup(const contender *subject) {
         return g_strdup("failed");
     bool unsure = verdict_on(subject->speedup, 0) == VERDICT_INCONCLUSIVE &&
                   subject != subject->baseline && subject->pairs > 0;
-    g_autofree char *speedup = word_number(subject->speedup.value);
+    g_autofree char *speedup = subject->speedup.value < SMALLEST_SPEEDUP
+                                   ? word_factor(subject->speedup.value)
+                                   : word_number(subject->speedup.value);
     return g_strconcat(unsure ? "~" : "", speedup, NULL);
 }

@@ -10,6 +10,12 @@ char *word_number(double number);
 /* The same, with more digits where three would hide which side of 1 it is on. */
 char *word_ratio(double ratio);
 
+/* The same for a speedup, but "42,000x slower" in place of 0.0000238. */
+char *word_factor(double speedup);
+
+/* "1.05 to 1.10", or "41,000x to 43,000x" to go with the above. */
+char *word_interval(estimate speedup);
+
 /* "2.21", "~1.02" if it is inconclusive, or "failed". */
 char *word_speedup(const contender *subject);
 

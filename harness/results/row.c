@@ -44,11 +44,12 @@ const result_column *result_columns(void) {
     *next++ = FIELD(role, KEYWORD, false);
     *next++ = FIELD(in_scenario, KEYWORD, false);
     *next++ = FIELD(heap_timeline, LIST, false);
+    *next++ = FIELD(counters, KEYWORD, false);
     return columns;
 }
 
 result_row result_row_blank(void) {
-    result_row row = {RESULT_FORMAT, NAN, "", "", ROLE_POOL, "", {{0}}, "", "", "", "", {0}};
+    result_row row = {RESULT_FORMAT, NAN, "", "", ROLE_POOL, "", {{0}}, "", "", "", "", "", {0}};
     for (metric each = 0; each < MAX_METRICS; each++)
         row.metrics[each] = NAN;
     return row;

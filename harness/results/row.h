@@ -18,6 +18,7 @@ typedef struct {
     setup setup;
     const char *in_scenario; /* "counting=plain" if the contender fixes an axis: see below */
     const char *cpus, *thread_shares, *heap_timeline;
+    const char *counters; /* the workload's own, as in "name=value name=value" */
     double metrics[MAX_METRICS];
 } result_row;
 
