@@ -5,8 +5,28 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-"$root/scripts/setup.sh" bench
-"$root/scripts/build.sh" "$root/build" -DBUILD_TESTING=OFF
+
+# Shows what a step printed only if it fails.
+quietly() {
+    local output status=0
+    echo "$1..." >&2
+    output=$("${@:2}" 2>&1) || status=$?
+    ((status == 0)) || printf '%s\n%s failed.\n' "$output" "$1" >&2
+    return "$status"
+}
+
+quietly "Installing the Debian packages that are missing" "$root/scripts/setup.sh" bench
+quietly "Building" "$root/scripts/build.sh" "$root/build" -DBUILD_TESTING=OFF
+
+# The report has the same baseline as the run.
+baseline=()
+previous=
+for word; do
+    if [[ $previous == --baseline || $word == --baseline=* ]]; then
+        baseline=(--baseline "${word#--baseline=}")
+    fi
+    previous=$word
+done
 
 poolbench=$root/build/bin/poolbench
 run=$root/results/$(date +%Y%m%d-%H%M%S)
@@ -15,6 +35,6 @@ status=0
 
 # A run with failed samples still has charts.
 if ((status <= 1)) && [[ -e $run/samples.csv ]]; then
-    "$poolbench" plot "$run/samples.csv" --out "$run"
+    "$poolbench" plot "$run/samples.csv" --out "$run" "${baseline[@]}"
 fi
 exit "$status"

@@ -51,6 +51,15 @@ static void append_baseline(GString *text, const comparison *self, const binding
         append_scope(text, leader->speedup.scenarios);
 }
 
+static bool has_failures(const dataset *results, const contender *like) {
+    for (guint i = 0; i < results->contenders->len; i++) {
+        const contender *each = results->contenders->pdata[i];
+        if (each->failures && contender_order(each, like) == 0)
+            return true;
+    }
+    return false;
+}
+
 table *summary_answer(const comparison *self, const GArray *standings) {
     table *answer = table_new("The answer%s%s", self->metric == METRIC_COST ? "" : ", in ",
                               self->metric == METRIC_COST ? "" : metrics[self->metric].heading);
@@ -62,6 +71,8 @@ table *summary_answer(const comparison *self, const GArray *standings) {
         g_autoptr(GString) text = g_string_new(NULL);
         append_lead(text, self, group);
         append_baseline(text, self, group);
+        if (has_failures(self->results, group->leader->like))
+            g_string_append(text, ". Some of its samples FAILED");
         if (group->losses->len)
             g_string_append_printf(text, ". It loses in %u scenario%s", group->losses->len,
                                    group->losses->len == 1 ? "" : "s");
@@ -101,7 +112,7 @@ table *summary_means(const comparison *self, const GArray *standings) {
     for (guint i = 0; i < standings->len; i++) {
         table_add_column(means, groups[i].binding, true);
         table_add_column(means, "95% interval", true);
-        table_add_column(means, "scenarios", true);
+        table_add_column(means, "in", true);
     }
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < standings->len; i++)

@@ -29,8 +29,8 @@ def apply_scale(axes: Any, name: str, scale: Scale, medium: Medium,
                 candidates: Sequence[float] = ()) -> None:
     width, height = inches_of(axes)
     longest = max(medium.width_of(short(tick)) for tick in candidates or ticks_of(scale, 8) or [0])
-    room = width / (longest + medium.line * (0.3 if candidates else 1.5))
-    most = max(3, int(room if name == "x" else height / (1.5 * medium.line)))
+    room = width / (longest + medium.line * (0.3 if candidates else 1))
+    most = max(4, int(room if name == "x" else height / (1.5 * medium.line)))
     ticks = ticks_of(scale, most if candidates else min(most, 10), candidates)
     getattr(axes, f"set_{name}lim")(0, scale.length)
     getattr(axes, f"set_{name}ticks")([scale.position(tick) for tick in ticks],
@@ -66,5 +66,19 @@ def take_off_scale(panel: Json, key: str, higher_is_better: bool, is_ratio: bool
         panel["series"].remove(series)
         values = [1 / point[key] if is_ratio else point[key] for point in series["points"]]
         ends = dict.fromkeys(rounded(end) + "x" * is_ratio for end in (min(values), max(values)))
-        ranges.append(f"{name_of(series)}, {' to '.join(ends)}{' slower' * is_ratio}")
+        words = f"{'cost ' * (key == 'at')}{' to '.join(ends)}{' slower' * is_ratio}"
+        ranges.append(f"{name_of(series)}, {words}")
     panel["note"] = f"Off the scale: {'; '.join(ranges)}" if ranges else ""
+
+
+def share_scales(all_panels: list[Json]) -> None:
+    """Gives each panel its "siblings": itself, and the same scenario in the other binding."""
+    by_scenario: dict[str, list[Json]] = {}
+    for panel in all_panels:
+        panel["siblings"] = by_scenario.setdefault(panel["title"].rpartition(", ")[0], [])
+        panel["siblings"].append(panel)
+
+
+def on_same_scale(panel: Json) -> Json:
+    """A panel with the series of all its siblings."""
+    return {"series": [series for each in panel["siblings"] for series in each["series"]]}

@@ -26,7 +26,7 @@ def settings_for(medium: Medium) -> Json:
         "axes.linewidth": 0.6, "axes.labelpad": 2, "grid.color": "#e4e4e4", "grid.linewidth": 0.6,
         "xtick.major.size": 2.5, "xtick.major.pad": 2, "ytick.major.size": 2.5, "ytick.major.pad": 2,
         "lines.linewidth": medium.marker_size / 4, "lines.markersize": medium.marker_size,
-        "lines.markeredgewidth": medium.marker_size / 6, "savefig.dpi": 110,
+        "savefig.dpi": 110,
     }
 
 

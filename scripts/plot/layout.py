@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D  # type: ignore
 
 import panels
 import rows
-from axis import take_off_scale
+from axis import share_scales, take_off_scale
 from looks import Json, Looks, Medium, in_order, name_of, shorten
 
 TALLEST_PANEL = 40
@@ -109,15 +109,16 @@ class Page:
             top = max(top, self.write(box.panel.get("note", ""), left, end, room, color=GREY))
         top += 0.3 * medium.line
         height = max(box.height for box in band)
-        label = {"heat": ""}.get(chart["kind"], chart["value_label"])
-        label = chart["place_label"] if chart["kind"] in panels.DRAW else label
+        label = chart["place_label" if chart["kind"] in panels.DRAW else "value_label"]
+        label = "" if chart["kind"] == "heat" else label
         for box, left in zip(band, starts):
             width = share - box.left - medium.width_of("100k") / 2 - self.margin / 2
             self.panels.append((box.panel, (left + box.left, top, width, height)))
-            room = min(width + 2 * medium.width_of("0"), share)
-            self.used = max(self.used, self.write(
-                shorten(label, 100), left + box.left + width / 2, top + height + box.below, room,
-                ha="center"))
+            label, room = shorten(label, 100), share - self.margin
+            half = min(medium.width_of(label), room) / 2
+            middle = min(left + box.left + width / 2, left + room - half)
+            self.used = max(self.used,
+                            self.write(label, middle, top + height + box.below, room, ha="center"))
 
 
 def draw(chart: Json, looks: Looks) -> Any:
@@ -126,6 +127,7 @@ def draw(chart: Json, looks: Looks) -> Any:
         by_cost = kind == "dots" and not isinstance(panel["series"][0]["points"][0]["at"], str)
         take_off_scale(panel, "at" if by_cost else "value", chart["higher_is_better"],
                        kind == "intervals")
+    share_scales(chart["panels"])
     boxes = [box_of(chart, panel, medium) for panel in chart["panels"]]
     bands, legend = in_bands(boxes, medium.width), legend_of(chart, looks)
     width = medium.width if medium.is_paper or len(bands) < len(boxes) else LONE_PANEL_WIDTH

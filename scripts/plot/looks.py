@@ -34,6 +34,11 @@ class Medium(NamedTuple):
     def line(self) -> float:
         return 1.3 * self.type_size / 72
 
+    @property
+    def marker_pitch(self) -> float:
+        """How far apart two markers must be. A diamond is the widest."""
+        return 1.45 * self.marker_size / 72
+
     def width_of(self, text: str) -> float:
         return self.type_size * max(map(width_at_one_point, text.split("\n")))
 
@@ -53,7 +58,7 @@ class Medium(NamedTuple):
 
 def medium_for(paper_width: float) -> Medium:
     if paper_width:
-        return Medium(True, paper_width, 7, 3.6, 2.2, 1.35)
+        return Medium(True, paper_width, 7, 4, 2.2, 1.35)
     return Medium(False, 11, 9, 5, 3.5, 2.6)
 
 
@@ -85,7 +90,8 @@ class Looks:
         for pool in sorted(set(pools)):
             colour, marker = KNOWN.get(pool) or next(spare)
             self.pools[pool] = {"color": colour, "marker": marker,
-                                "markerfacecolor": colour if pool in KNOWN else "white"}
+                                "markerfacecolor": colour if pool in KNOWN else "white",
+                                "markeredgewidth": 0.3 if pool in KNOWN else 0.8}
         self.dashes: dict[str, tuple[float, ...]] = {}
 
     def choose_dashes(self, all_series: Iterable[Json]) -> None:

@@ -3,7 +3,7 @@ import itertools
 import math
 from typing import Any
 
-from axis import apply_scale, ends_of, inches_of, places_of, points_of
+from axis import apply_scale, ends_of, inches_of, on_same_scale, places_of, points_of
 from looks import Json, Looks, in_order, shorten
 from scale import scale_for, short
 
@@ -11,10 +11,10 @@ from scale import scale_for, short
 class Markers:
     """Moves a marker sideways until it covers none before it."""
 
-    def __init__(self, axes: Any, size: float) -> None:
+    def __init__(self, axes: Any, pitch: float) -> None:
         (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
         width, height = inches_of(axes)
-        reach = 1.25 * size / 72
+        reach = pitch
         self.across, self.up = reach * (right - left) / width, reach * (top - bottom) / height
         self.left, self.right = left, right
         self.placed: list[tuple[float, float]] = []
@@ -30,7 +30,7 @@ class Markers:
 
 
 def place_across(axes: Any, panel: Json, looks: Looks, joined: bool) -> dict[Any, float]:
-    places = places_of(panel)
+    places = places_of(on_same_scale(panel))
     if isinstance(places[0], str):
         axes.set_xticks(range(len(places)), [shorten(place, 16) for place in places])
         axes.set_xlim(-0.5, len(places) - 0.5)
@@ -46,9 +46,9 @@ def place_across(axes: Any, panel: Json, looks: Looks, joined: bool) -> dict[Any
 def draw_points(axes: Any, panel: Json, looks: Looks, joined: bool) -> None:
     across = place_across(axes, panel, looks, joined)
     scale = scale_for([[end for point in series["points"] for end in ends_of(point)]
-                       for series in panel["series"]], from_zero=True)
+                       for series in on_same_scale(panel)["series"]], from_zero=True)
     apply_scale(axes, "y", scale, looks.medium)
-    markers = Markers(axes, looks.medium.marker_size)
+    markers = Markers(axes, looks.medium.marker_pitch)
     for index, series in enumerate(in_order(panel["series"])):
         points = sorted(series["points"], key=lambda point: across[point["at"]])
         in_columns = not joined and isinstance(points[0]["at"], str)

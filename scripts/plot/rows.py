@@ -6,7 +6,7 @@ from typing import Any, Iterator
 
 from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE  # type: ignore
 
-from axis import apply_scale, ends_of, far_behind, inches_of, places_of, points_of
+from axis import apply_scale, ends_of, far_behind, inches_of, on_same_scale, places_of, points_of
 from looks import Json, Looks, Medium, in_order, name_of, shorten
 from scale import LinearScale, Scale, scale_for
 
@@ -22,10 +22,9 @@ def row_labels(panel: Json, medium: Medium) -> dict[str, str]:
 def row_heights(kind: str, panel: Json, medium: Medium) -> dict[str, float]:
     """Each is tall enough for its label, and for its markers one above the other."""
     counts = collections.Counter(point["at"] for point in points_of(panel))
-    marker = 1.25 * medium.marker_size / 72
     least = {"heat": 1.9, "means": 1.3 if medium.is_paper else 1.6}.get(kind, 1) * medium.line
     return {row: max(least, medium.height_of(label),
-                     (counts[row] + 0.4) * marker * (kind in ("intervals", "rounds")))
+                     (counts[row] + 0.4) * medium.marker_pitch * (kind in ("intervals", "rounds")))
             for row, label in row_labels(panel, medium).items()}
 
 
@@ -75,15 +74,15 @@ def draw_ratios(axes: Any, series: Json, heights: list[float], scale: Scale, loo
 
 
 def draw_intervals(axes: Any, panel: Json, looks: Looks) -> None:
-    scale = ratio_scale(panel["series"])
+    scale = ratio_scale(on_same_scale(panel)["series"])
     apply_ratio_scale(axes, scale, looks.medium)
     for series, heights in stacked(axes, "intervals", panel, looks.medium):
         draw_ratios(axes, series, heights, scale, looks)
 
 
 def draw_means(axes: Any, panel: Json, looks: Looks) -> None:
-    behind = far_behind(panel, "value", True)
-    scale = ratio_scale([series for series in panel["series"] if series not in behind])
+    behind = [series for each in panel["siblings"] for series in far_behind(each, "value", True)]
+    scale = ratio_scale([each for each in on_same_scale(panel)["series"] if each not in behind])
     apply_ratio_scale(axes, scale, looks.medium)
     width = inches_of(axes)[0]
     for series, heights in stacked(axes, "means", panel, looks.medium):
@@ -102,7 +101,7 @@ def draw_means(axes: Any, panel: Json, looks: Looks) -> None:
 
 
 def draw_rounds(axes: Any, panel: Json, looks: Looks) -> None:
-    values = sorted(value for point in points_of(panel) for value in point["rounds"])
+    values = sorted(value for point in points_of(on_same_scale(panel)) for value in point["rounds"])
     beyond = int(len(values) * (1 - ROUNDS_SHOWN) / 2)
     scale = LinearScale([1, values[beyond], values[-1 - beyond]], from_zero=False)
     apply_ratio_scale(axes, scale, looks.medium)
@@ -113,9 +112,10 @@ def draw_rounds(axes: Any, panel: Json, looks: Looks) -> None:
             for x in map(scale.position, point["rounds"]):
                 marks[CARETLEFTBASE if x < 0 else CARETRIGHTBASE if x > 1 else "|"].append((min(max(x, 0), 1), y))
         for marker, places in marks.items():
-            axes.plot(*zip(*places), clip_on=False, alpha=0.7, **{**look, "marker": marker})
-        axes.plot([-0.03] * len(heights), heights, clip_on=False, **look)  # whose they are
-    axes.set_xlim(-0.06, 1)
+            axes.plot(*zip(*places), clip_on=False, alpha=0.7,
+                      **{**look, "marker": marker, "markeredgewidth": 0.8})
+        axes.plot([-0.05] * len(heights), heights, clip_on=False, **look)  # whose they are
+    axes.set_xlim(-0.08, 1)
 
 
 def draw_heat(axes: Any, panel: Json, looks: Looks) -> None:
@@ -143,7 +143,7 @@ def draw_bars(axes: Any, panel: Json, looks: Looks) -> None:
     bars = axes.barh([sum(spans[point["at"]]) / 2 for point in points],
                      [point["value"] for point in points], 0.8 * looks.medium.line, color="#5b7fa6")
     axes.bar_label(bars, fmt="%.3g", padding=2)
-    axes.set_xlim(0, 1.2 * max(point["value"] for point in points) or 1)
+    axes.set_xlim(0, 115)
 
 
 DRAW = {"intervals": draw_intervals, "means": draw_means, "rounds": draw_rounds,

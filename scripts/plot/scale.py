@@ -33,7 +33,7 @@ class LinearScale:
         return []
 
     def round_numbers(self, most: int) -> list[float]:
-        ticks = MaxNLocator(max(most - 1, 2), steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+        ticks = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
         return [round(tick, 12) + 0.0 for tick in ticks if self.low <= tick <= self.high]
 
 

@@ -90,7 +90,7 @@ static void the_check_lets_drift_and_improvements_pass(void **state G_GNUC_UNUSE
         {"one pool 30% cheaper", {2, 1, 1, 0.7, 0.02}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_in_range(check_failures(cases[i].truth, cases[i].after), 0, TRIALS / 20);
+        assert_true(check_failures(cases[i].truth, cases[i].after) <= TRIALS / 20);
 }
 
 static void the_check_finds_slower_pools(void **state G_GNUC_UNUSED) {
@@ -105,7 +105,7 @@ static void the_check_finds_slower_pools(void **state G_GNUC_UNUSED) {
         {"one 30% dearer, machine 10% faster", {4, 0.9, 2, 1.3, 0.02}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_in_range(check_failures(cases[i].truth, cases[i].after), TRIALS * 9 / 10, TRIALS);
+        assert_true(check_failures(cases[i].truth, cases[i].after) >= TRIALS * 9 / 10);
 }
 
 static void a_table_of_twins_rarely_has_a_verdict(void **state G_GNUC_UNUSED) {
@@ -122,7 +122,7 @@ static void a_table_of_twins_rarely_has_a_verdict(void **state G_GNUC_UNUSED) {
         wrong_tables += wrong;
     }
     print_message("tables of twins with any verdict: %d of %d\n", wrong_tables, TRIALS);
-    assert_in_range(wrong_tables, 0, TRIALS / 20);
+    assert_true(wrong_tables <= TRIALS / 20);
 }
 
 /* An argument sets the number of rounds. */

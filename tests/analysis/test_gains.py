@@ -22,7 +22,8 @@ class Gains(CommandTest):
             "run; counting and allocation 20%; flat (call, atomic, jemalloc) would save about "
             "9.0%."), text)
         self.poolbench("plot", "r.csv", "--out", "report")
-        self.assertIn("would save about 9.0%", (self.folder / "report/index.html").read_text())
+        self.assertRegex((self.folder / "report/index.html").read_text(),
+                         r"<section id=answer>\s*<p class=lead>app@1, [^<]*would save about 9.0%")
 
     def test_every_contender_has_its_saving(self):
         records = parse_csv(self.compare({"dedup": 150, "slow": 240}, "--format=csv"))

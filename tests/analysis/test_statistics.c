@@ -53,7 +53,8 @@ static void shift_ranks_match_the_mann_whitney_table(void **state G_GNUC_UNUSED)
     const size_t critical[][3] = {{4, 4, 0}, {5, 5, 2}, {10, 10, 23}, {5, 20, 20}, {20, 20, 127}};
     for (size_t i = 0; i < G_N_ELEMENTS(critical); i++)
         assert_int_equal(shift_rank(critical[i][0], critical[i][1]), critical[i][2] + 1);
-    assert_in_range(shift_rank(50, 50), 960, 966); /* approximated, and never too narrow */
+    /* Approximated, and never too narrow. */
+    assert_true(shift_rank(50, 50) >= 960 && shift_rank(50, 50) <= 966);
 }
 
 static int ascending(const void *a, const void *b) {
