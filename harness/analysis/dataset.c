@@ -148,11 +148,13 @@ double median_of(const contender *self, metric which) {
 }
 
 estimate median_with_interval(const contender *self, metric which) {
-    g_autofree double *values = g_new(double, self->samples->len);
+    double *values = g_new(double, self->samples->len);
     size_t count = 0;
     for (guint i = 0; i < self->samples->len; i++)
         count += isfinite(values[count] = ((sample *)self->samples->pdata[i])->metrics[which]) != 0;
-    return estimate_median(values, count, 1);
+    estimate result = estimate_median(values, count, 1);
+    g_free(values);
+    return result;
 }
 
 int contender_order(const contender *a, const contender *b) {

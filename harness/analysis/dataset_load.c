@@ -95,18 +95,22 @@ static void add_counters(json_t *by_name, const char *text) {
     }
 }
 
+static double median_of_array(const json_t *numbers) {
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (size_t i = 0; i < json_array_size(numbers); i++)
+        g_array_append_vals(values, &(double){json_real_value(json_array_get(numbers, i))}, 1);
+    return median((double *)values->data, values->len);
+}
+
 static json_t *take_counter_medians(const GPtrArray *samples) {
     json_auto_t *by_name = json_object();
     for (guint i = 0; i < samples->len; i++)
         if (*((sample *)samples->pdata[i])->counters)
             add_counters(by_name, ((sample *)samples->pdata[i])->counters);
     json_t *medians = json_object_size(by_name) ? json_object() : NULL, *all;
-    g_autofree double *values = g_new(double, samples->len);
     const char *name;
     json_object_foreach (by_name, name, all) {
-        for (size_t i = 0; i < json_array_size(all); i++)
-            values[i] = json_real_value(json_array_get(all, i));
-        json_object_set_new(medians, name, json_real(median(values, json_array_size(all))));
+        json_object_set_new(medians, name, json_real(median_of_array(all)));
     }
     return medians;
 }

@@ -51,8 +51,8 @@ void summary_print_brief(const comparison *self, const char *full_command, FILE 
         guint kept;
     } cuts[] = {{losses, 5}, {caveats, 1}, {notes, 3}, {losses, 2}, {notes, 1},
                 {means, 4},  {gains, 1},   {notes, 0}, {caveats, 0}};
-    for (table *const *each = shown; *each; each++)
-        (*each)->max_items = MAX_LINES;
+    for (size_t i = 0; i + 1 < G_N_ELEMENTS(shown); i++)
+        shown[i]->max_items = MAX_LINES;
     for (size_t i = 0; i < G_N_ELEMENTS(cuts); i++)
         while (cuts[i].cut->max_items > cuts[i].kept && !fit(shown, MAX_LINES - 2))
             cuts[i].cut->max_items--;

@@ -24,7 +24,8 @@ def settings_for(medium: Medium) -> Json:
         "font.size": medium.type_size, "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
         "axes.axisbelow": True, "axes.spines.top": False, "axes.spines.right": False,
         "axes.linewidth": 0.6, "axes.labelpad": 2, "grid.color": "#e4e4e4", "grid.linewidth": 0.6,
-        "xtick.major.size": 2.5, "xtick.major.pad": 2, "ytick.major.size": 2.5, "ytick.major.pad": 2,
+        "xtick.major.size": 2.5, "xtick.major.pad": 2,
+        "ytick.major.size": 2.5, "ytick.major.pad": 2,
         "lines.linewidth": medium.marker_size / 4, "lines.markersize": medium.marker_size,
         "savefig.dpi": 110,
     }

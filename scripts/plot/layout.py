@@ -139,8 +139,9 @@ def draw(chart: Json, looks: Looks) -> Any:
 
     handle = 2.8 if kind in ("lines", "curves") else 1
     entry = max(map(medium.width_of, legend), default=0) + (handle + 1) * medium.type_size / 72
-    legend_columns, legend_top = max(1, int((page.width - page.margin) / entry)), page.used
-    page.used += 1.05 * medium.line * math.ceil(len(legend) / legend_columns) + 0.03
+    legend_rows = math.ceil(len(legend) / max(1, int((page.width - page.margin) / entry)))
+    legend_top = page.used
+    page.used += 1.05 * medium.line * legend_rows + 0.03
     for band in bands:
         page.add_band(chart, band)
 
@@ -149,10 +150,10 @@ def draw(chart: Json, looks: Looks) -> Any:
     for left, top, text, style in page.texts:
         figure.text(left / width, 1 - top / height, text, va="top", **style)
     if legend:
-        figure.legend(legend.values(), legend.keys(), ncol=legend_columns, frameon=False,
-                      loc="upper left", borderaxespad=0, borderpad=0.2, handletextpad=0.1,
+        figure.legend(legend.values(), legend.keys(), ncol=math.ceil(len(legend) / legend_rows),
+                      frameon=False, loc="upper left", borderaxespad=0, borderpad=0.2,
                       bbox_to_anchor=(page.margin / width, 1 - legend_top / height),
-                      handlelength=handle, columnspacing=0.8, labelspacing=0.3)
+                      handlelength=handle, handletextpad=0.1, columnspacing=0.8, labelspacing=0.3)
     for panel, (left, top, wide, tall) in page.panels:
         axes = figure.add_axes((left / width, 1 - (top + tall) / height, wide / width,
                                 tall / height))

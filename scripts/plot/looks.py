@@ -73,7 +73,7 @@ def shorten(text: str, most: int = 40) -> str:
 
 
 def name_of(series: Json) -> str:
-    return shorten(series["pool"]) + " (floor)" * series["floor"]
+    return shorten(series["pool"]) + (" (floor)" if series["floor"] else "")
 
 
 def in_order(all_series: Iterable[Json]) -> list[Json]:

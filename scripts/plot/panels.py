@@ -40,6 +40,8 @@ def place_across(axes: Any, panel: Json, looks: Looks, joined: bool) -> dict[Any
     scale = scale_for([places] if joined else [[place] for place in places], from_zero=not joined)
     ends_first = [min(places), max(places), *sorted(places)]
     apply_scale(axes, "x", scale, looks.medium, ends_first if joined else ())
+    if joined:  # room for markers to make way
+        axes.set_xlim(-0.03 * scale.length, 1.03 * scale.length)
     return {place: scale.position(place) for place in places}
 
 

@@ -42,7 +42,8 @@ def label_rows(axes: Any, kind: str, panel: Json, medium: Medium) -> dict[str, t
     return spans
 
 
-def stacked(axes: Any, kind: str, panel: Json, medium: Medium) -> Iterator[tuple[Json, list[float]]]:
+def stacked(axes: Any, kind: str, panel: Json,
+            medium: Medium) -> Iterator[tuple[Json, list[float]]]:
     """Each series, with the height of each of its points."""
     spans = label_rows(axes, kind, panel, medium)
     counts = collections.Counter(point["at"] for point in points_of(panel))
@@ -60,7 +61,7 @@ def apply_ratio_scale(axes: Any, scale: Scale, medium: Medium) -> None:
 
 
 def ratio_scale(all_series: list[Json]) -> Scale:
-    return scale_for([[1]] + [ends_of(point) for point in points_of({"series": all_series})])
+    return scale_for([[1.0]] + [ends_of(point) for point in points_of({"series": all_series})])
 
 
 def draw_ratios(axes: Any, series: Json, heights: list[float], scale: Scale, looks: Looks) -> None:
@@ -95,8 +96,9 @@ def draw_means(axes: Any, panel: Json, looks: Looks) -> None:
             draw_ratios(axes, series, heights, scale, looks)
         room_after = (1 - right / scale.length) * width - looks.medium.width_of(point["text"])
         after = room_after > 0.05 or left < scale.length - right
-        axes.annotate(point["text"], (right if after else left, heights[0]), (6 if after else -6, 0),
-                      textcoords="offset points", ha="left" if after else "right", va="center",
+        axes.annotate(point["text"], (right if after else left, heights[0]),
+                      (6 if after else -6, 0), textcoords="offset points",
+                      ha="left" if after else "right", va="center",
                       bbox={"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5})
 
 
@@ -110,7 +112,8 @@ def draw_rounds(axes: Any, panel: Json, looks: Looks) -> None:
         marks: dict[Any, list[tuple[float, float]]] = collections.defaultdict(list)
         for point, y in zip(series["points"], heights):
             for x in map(scale.position, point["rounds"]):
-                marks[CARETLEFTBASE if x < 0 else CARETRIGHTBASE if x > 1 else "|"].append((min(max(x, 0), 1), y))
+                marker = CARETLEFTBASE if x < 0 else CARETRIGHTBASE if x > 1 else "|"
+                marks[marker].append((min(max(x, 0), 1), y))
         for marker, places in marks.items():
             axes.plot(*zip(*places), clip_on=False, alpha=0.7,
                       **{**look, "marker": marker, "markeredgewidth": 0.8})

@@ -24,7 +24,8 @@ class Answer(CommandTest):
                                         {"baseline": 8, "flat": 4, "vector": 2}))
         self.assertTrue(text.endswith(
             "In the call binding, flat wins: it is 2.00x as fast as vector (2.00 to 2.00) over 2 "
-            "scenarios, and 4.00x as fast as baseline (4.00 to 4.00). It loses in 1 scenario."), text)
+            "scenarios, and 4.00x as fast as baseline (4.00 to 4.00). It loses in 1 scenario."
+        ), text)
         self.assertIn("fill size=2 flat/call vector 2.00x 2.00 to 2.00", text)
 
     def test_each_binding_has_its_winner_and_the_floor_is_none(self):
@@ -51,9 +52,10 @@ class Answer(CommandTest):
         self.assertIn("42,000x slower", self.compare(samples({"baseline": 1, "protected": 42000})))
 
     def test_exports_need_no_parsing(self):
-        rows = scenarios(*[{"baseline": 4, "dedup:look-back=2": cost} for cost in (1, 4)], noise=0.02)
-        for row in rows:
-            row["counters"] = f"nodes={row['round']} share=-0.5" if row["impl"] != "baseline" else ""
+        rows = scenarios(*[{"baseline": 4, "dedup:look-back=2": cost} for cost in (1, 4)],
+                         noise=0.02)
+        for row in rows[1::2]:
+            row["counters"] = f"nodes={row['round']} share=-0.5"
         columns = [*COLUMNS, "counters"]
         records = json.loads(self.compare(rows, "--format=json", columns=columns))
         baseline, first, _, second = records

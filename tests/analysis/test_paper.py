@@ -60,7 +60,8 @@ class Paper(CommandTest):
     def test_bad_usage(self):
         for cause, *words in [("with a unit", "--format=pdf", "--width=3.3"),
                               ("2.5in to 20in", "--format=pdf", "--width=1cm"),
-                              ("add --format pdf", "--width=3in"), ("unknown format", "--format=x")]:
+                              ("add --format pdf", "--width=3in"),
+                              ("unknown format", "--format=x")]:
             self.assert_refused(cause, "plot", "run.csv", "--out=figures", *words)
         self.assert_refused("holds one run", "compare", "a", "--against=b", "--format=gbench")
 
