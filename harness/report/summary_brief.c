@@ -45,14 +45,13 @@ void summary_print_brief(const comparison *self, const char *full_command, FILE 
                      gains = summary_gains(self);
     table *const shown[] = {notes, means, losses, answer, caveats, gains, NULL};
 
-    /* What gives way, in this order, and how much of it stays. */
+    /* What gives way, in this order, and how much of it stays. The sentences never do. */
     const struct {
         table *cut;
         guint kept;
-    } cuts[] = {{losses, 5}, {caveats, 1}, {notes, 3}, {losses, 2}, {notes, 1},
-                {means, 4},  {gains, 1},   {notes, 0}, {caveats, 0}};
-    for (size_t i = 0; i + 1 < G_N_ELEMENTS(shown); i++)
-        shown[i]->max_items = MAX_LINES;
+    } cuts[] = {{losses, 5}, {caveats, 1}, {notes, 3},  {losses, 2}, {notes, 1},
+                {means, 4},  {caveats, 0}, {losses, 1}, {notes, 0}};
+    notes->max_items = means->max_items = losses->max_items = caveats->max_items = MAX_LINES;
     for (size_t i = 0; i < G_N_ELEMENTS(cuts); i++)
         while (cuts[i].cut->max_items > cuts[i].kept && !fit(shown, MAX_LINES - 2))
             cuts[i].cut->max_items--;

@@ -105,6 +105,14 @@ class Run(CommandTest):
         self.assertLessEqual(len(text.splitlines()), 40)
         self.assertRegex(text, r"(?s)poolbench compare 'a b.csv'.*and \d+ more.*The answer")
 
+    def test_a_run_of_a_trace_still_ends_with_its_gain(self):
+        trace = SOURCE / "workloads/traces/xmlparse.trace"
+        pools = ",".join(f"dedup:look-back={n}" for n in range(30))
+        text = self.poolbench("run", "--trace", trace, "--impl", pools, "--binding=call",
+                              "--rounds=1", "--min-time=0.0001", "--out=t.csv").stdout
+        self.assertLessEqual(len(text.splitlines()), 40)
+        self.assertRegex(" ".join(text.split()), r"would (save|add) about \S+, which is \w+\.$")
+
     def test_a_baseline_is_checked_before_measuring(self):
         self.assert_refused("unknown baseline 'flta'", "run", "--impl=flat", "--baseline=flta")
         self.assertEqual(list(self.folder.iterdir()), [])
