@@ -13,8 +13,9 @@ packages=(
 )
 for_tests=(
     libcmocka-dev gnustep-base-runtime spin parallel git file dpkg-dev lintian musl-tools gdb
+    libbenchmark-tools python3-scipy poppler-utils
 )
-for_lint=(clang-format clang-tidy flake8 mypy shellcheck)
+for_lint=(clang-format clang-tidy flake8 mypy shellcheck texlive-latex-base texlive-latex-recommended)
 for_cross=(g++-aarch64-linux-gnu qemu-user libcmocka-dev:arm64 libstdc++6:arm64 libuv1-dev:arm64)
 
 case "${1:-bench}" in

@@ -1,6 +1,6 @@
 /* A correct pool with settings that make it slow or wrong:
  *
- *   wait=NS     each autorelease takes this long by the clock
+ *   wait=NS     each autorelease takes this long on the CPU
  *   work=N      each autorelease does N dependent multiplications
  *   pause=NS    each pop takes this long
  *   fault=KIND  see below
@@ -45,9 +45,12 @@ static long now_ns(void) {
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+/* A gap between two readings is time off the CPU, which the harness does not charge. */
 static void spin_for(long ns) {
-    for (long end = ns ? now_ns() + ns : 0; end && now_ns() < end;) {
-    }
+    enum { GAP = 2000 };
+    for (long last = ns ? now_ns() : 0, now; ns > 0; last = now)
+        if ((now = now_ns()) - last < GAP)
+            ns -= now - last;
 }
 
 static void autorelease(void *object);
