@@ -48,9 +48,10 @@ static long now_ns(void) {
 /* A gap between two readings is time off the CPU, which the harness does not charge. */
 static void spin_for(long ns) {
     enum { GAP = 2000 };
-    for (long last = ns ? now_ns() : 0, now; ns > 0; last = now)
-        if ((now = now_ns()) - last < GAP)
-            ns -= now - last;
+    for (long last = ns ? now_ns() : 0, now; ns > 0; last = now) {
+        now = now_ns();
+        ns -= now - last < GAP ? now - last : GAP;
+    }
 }
 
 static void autorelease(void *object);
