@@ -9,7 +9,8 @@ function(add_c_test name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  # TSan cannot see the locks of GLib's own allocator.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT G_SLICE=always-malloc)
 endfunction()
 
 # Every test_*.py of the current folder: unittest files that drive the real programs.
