@@ -40,7 +40,7 @@ template <class T> struct box {
     }
 
     static void destroy(void *object) {
-        value_of(object)->~T();
+        value_of(object)->T::~T();
     }
 
     // Parentheses if they work, and else braces, for an aggregate.
