@@ -2,7 +2,9 @@
  */
 #pragma once
 
+#include <endian.h>
 #include <stdint.h>
+#include <string.h>
 
 #define TRACE_MAGIC "\211ARTRC\r\n" /* a transfer as text changes it */
 
@@ -18,6 +20,12 @@ typedef struct {
     char magic[TRACE_MAGIC_SIZE];
     uint32_t version;
 } trace_file_header;
+
+static inline trace_file_header trace_header_for(uint32_t version) {
+    trace_file_header header = {.version = htole32(version)};
+    memcpy(header.magic, TRACE_MAGIC, sizeof header.magic);
+    return header;
+}
 
 typedef struct {
     uint16_t size;

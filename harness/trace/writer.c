@@ -5,7 +5,7 @@
 
 void trace_write_header(trace_writer *self, FILE *file) {
     *self = (trace_writer){.file = file};
-    const trace_file_header header = {TRACE_MAGIC, htole32(TRACE_VERSION)};
+    const trace_file_header header = trace_header_for(TRACE_VERSION);
     fwrite(&header, sizeof header, 1, file);
 }
 

@@ -27,7 +27,7 @@ static bool check_file(const void *bytes, size_t size) {
 static void check_sealed(unsigned version, uint8_t thread, const uint8_t *bytes, size_t size) {
     uint16_t length = MIN(size + 1, UINT16_MAX);
     uint32_t checksum = crc32(crc32(0, &thread, 1), bytes, length - 1);
-    trace_file_header header = {TRACE_MAGIC, GUINT32_TO_LE(version)};
+    trace_file_header header = trace_header_for(version);
     trace_block_header block = {GUINT16_TO_LE(length), GUINT16_TO_LE(length ^ UINT16_MAX),
                                 GUINT32_TO_LE(checksum)};
     g_autoptr(GByteArray) file = g_byte_array_new();
