@@ -15,10 +15,14 @@
 /* The reply has a descriptor of its own, so that a pool may print what it likes. */
 enum { REPLY_DESCRIPTOR = 3, PIPE_CAPACITY = 1 << 16, LONGEST_QUOTE = 200 };
 
-double seconds_now(void) {
+double clock_seconds(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double seconds_now(void) {
+    return clock_seconds(CLOCK_MONOTONIC);
 }
 
 static void isolate(pid_t parent, int reply, int output) {

@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <time.h>
 
 typedef struct {
     /* A program that is looked up in PATH, or else a function to run in a copy of this process. */
@@ -61,3 +62,4 @@ G_NORETURN void child_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* A monotonic clock. */
 double seconds_now(void);
+double clock_seconds(clockid_t clock);

@@ -1,10 +1,6 @@
 /* Charges a pool for the CPU time of threads other than the measuring ones. */
 #pragma once
 
-#include <time.h>
-
-double cpu_seconds(clockid_t clock);
-
 /* What a team's slices took, summed over its threads. */
 typedef struct {
     double process, members; /* CPU seconds from the first turn to the pool's thread_end */

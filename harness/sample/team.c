@@ -1,6 +1,5 @@
 #include "harness/sample/team.h"
 
-#include "harness/sample/cpu_time.h"
 #include "harness/sample/gbench.h"
 #include "harness/sample/pinning.h"
 #include "harness/sample/reported.h"
@@ -59,7 +58,7 @@ void team_barrier(member *self) {
 }
 
 static double thread_cpu_seconds(void) {
-    return cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    return clock_seconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static void catch_up(const member *self) {

@@ -67,10 +67,10 @@ static void read_cpu_clocks(throughput *self, member *thread, double sign) {
         return;
     cpu_account *account = &self->threads[member_index(thread)].account;
     team_sleep_until_all(thread);
-    account->members += sign * cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+    account->members += sign * clock_seconds(CLOCK_THREAD_CPUTIME_ID);
     account->all_ops += sign * (double)member_ops(thread);
     if (member_index(thread) == 0)
-        account->process += sign * cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
+        account->process += sign * clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
     team_sleep_until_all(thread);
 }
 

@@ -23,18 +23,24 @@ typedef struct {
     arpool_walker walker;
     FILE *out;
     const site_box *pushed; /* of the boundary that comes next */
+    void (*named)(void *);  /* the latest cleanup, for naming one reads a whole symbol table */
+    code_name name;
 } printer;
 
-static void print_cleanup(FILE *out, const void *pointer, void (*cleanup)(void *)) {
-    fprintf(out, "  %p  cleanup %s", pointer, symbols_name_function((const void *)cleanup).text);
+static void print_cleanup(printer *self, const void *pointer, void (*cleanup)(void *)) {
+    if (!cleanup || cleanup != self->named)
+        self->name = symbols_name_function((const void *)cleanup);
+    self->named = cleanup;
+    fprintf(self->out, "  %p  cleanup %s", pointer, self->name.text);
 }
 
-static void print_object(FILE *out, const arpool_object *object) {
+static void print_object(printer *self, const arpool_object *object) {
+    FILE *out = self->out;
     const cleanup_box *box = (const cleanup_box *)object;
     if (arpool_refs(object) & ARPOOL_REFS_DEAD)
         fprintf(out, "  %p  %s  DEAD", (void *)object, zombie_class_name(object));
     else if (object_class(object) == &cleanup_box_class)
-        print_cleanup(out, box->pointer, box->cleanup);
+        print_cleanup(self, box->pointer, box->cleanup);
     else
         fprintf(out, "  %p  %s  count %zu", (void *)object, object_class_name(object),
                 arpool_retain_count(object));
@@ -61,10 +67,10 @@ static void print_entry(arpool_walker *walker, const pool_entry *entry) {
         self->pushed = NULL;
         break;
     case ENTRY_CLEANUP:
-        print_cleanup(out, entry->value, entry->cleanup);
+        print_cleanup(self, entry->value, entry->cleanup);
         break;
     case ENTRY_OBJECT:
-        print_object(out, box ? box->object : entry->value);
+        print_object(self, box ? box->object : entry->value);
         if (box)
             fprintf(out, "  from %s", site_describe(box->site).text);
         break;

@@ -93,8 +93,8 @@ bool chunk_step_down(void) {
     if (!empty || !empty->beneath)
         return false;
     enter(empty->beneath, empty->cursor_beneath);
-    chunk_free(arpool_flat_thread
-                   .spare); /* the newer one, or it would keep malloc from shrinking the heap */
+    /* Keep the older of two empty chunks: the newer would keep malloc from shrinking the heap. */
+    chunk_free(arpool_flat_thread.spare);
     arpool_flat_thread.spare = NULL;
     if (debug_modes & DEBUG_PAGE_PER_POOL)
         chunk_free(empty);

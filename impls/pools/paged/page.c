@@ -98,12 +98,12 @@ static void page_free(const page_policy *policy, arpool_page *page) {
 }
 
 void pages_free(arpool_paged *self, arpool_page *first) {
-    if (first == self->cold)
-        self->cold = NULL;
-    else if (first)
-        set_child(self->policy, first->parent, NULL);
     if (!first)
         return;
+    if (first == self->cold)
+        self->cold = NULL;
+    else
+        set_child(self->policy, first->parent, NULL);
     arpool_page *page = first;
     while (page_verified(page)->child)
         page = page->child;

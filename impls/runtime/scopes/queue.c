@@ -106,8 +106,7 @@ static void perform_jobs(worker *self) {
     } while (exchange_jobs(self));
 }
 
-static void end_thread(void *queue) {
-    const arpool_plugin *pool = ((arpool_queue *)queue)->pool;
+static void end_thread(const arpool_plugin *pool) {
     if (pool->thread_end)
         pool->thread_end();
 }
@@ -122,7 +121,7 @@ static void start_successor(void *argument) {
     if (error)
         arpool_fatal("a queue lost a worker, and cannot start another: %s", strerror(error));
     unlock(self->queue);
-    end_thread(self->queue);
+    end_thread(self->queue->pool);
 }
 
 static void *serve(void *argument) {
@@ -133,7 +132,7 @@ static void *serve(void *argument) {
     pthread_cleanup_push(start_successor, self);
     perform_jobs(self);
     pthread_cleanup_pop(false);
-    end_thread(self->queue);
+    end_thread(self->queue->pool);
     return NULL;
 }
 
