@@ -59,7 +59,7 @@ WORKLOAD(block_copy) = {
     .summary = "no pool: `alive` copies of a block, released; `kind` 0 is on the stack, 1 also has "
                "a __block variable, 2 is on the heap",
     .params = PARAMS({"alive", 1, 1, 60000}, {"kind", BLOCK_COPY_STACK, 0, BLOCK_COPY_HEAP}),
-    .traits = WORKLOAD_USES_NO_POOL | WORKLOAD_BYPASSES_CACHE,
+    .traits = WORKLOAD_USES_NO_POOL,
     .state_size = sizeof(void *),
     .set_up = pointer_array_set_up,
     .run = block_copy_run,

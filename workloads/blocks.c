@@ -70,7 +70,6 @@ WORKLOAD(blocks) = {
     .name = "blocks",
     .summary = "pools of `size` blocks that capture an object: copied, called, freed by the pop",
     .params = PARAMS({"size", 16, 1, 10000000}),
-    .traits = WORKLOAD_BYPASSES_CACHE,
     .state_size = sizeof(void *),
     .set_up = blocks_set_up,
     .run = blocks_run,

@@ -5,8 +5,6 @@
 WORKLOAD_TIMED void *thread_churn_thread(void *argument) {
     workload_task *task = argument;
     const arpool_plugin *pool = bench_pool(task);
-    if (task->cached_objects)
-        arpool_cache_objects(task->cached_objects);
     if (pool->thread_start)
         pool->thread_start();
     fresh_cycle(task, task->param[0]);

@@ -7,16 +7,11 @@
 
 enum { WORKER_QUEUE_JOBS = 256 }; /* submitted before each wait */
 
-static void worker_queue_open_cache(void *task) {
-    arpool_cache_objects(((workload_task *)task)->cached_objects);
-}
-
 /* The worker inherits this thread's pinning, so the time is that of both on one CPU. */
 static void worker_queue_set_up(void *state, workload_task *task) {
     arpool_queue **queue = state;
     *queue = arpool_queue_new_with(bench_pool(task), 1);
     workload_require(*queue, "cannot start a worker: %s", strerror(errno));
-    arpool_queue_submit(*queue, worker_queue_open_cache, task, NULL);
 }
 
 WORKLOAD_TIMED void worker_queue_job(void *context) {

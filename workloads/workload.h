@@ -26,7 +26,6 @@ typedef struct workload_task {
     arpool_plugin pool; /* what the call binding calls */
     const long *param;  /* in the order that the workload lists them */
     arpool_counting counting;
-    size_t cached_objects; /* for arpool_cache_objects, on every thread that the workload starts */
     unsigned thread, threads;
     uint64_t seed;
     const struct trace *trace; /* with WORKLOAD_REPLAYS_TRACE */
@@ -42,8 +41,8 @@ enum {
     WORKLOAD_IN_PAIRS = 1 << 1, /* needs an even number of threads, which wait for each other */
     WORKLOAD_REPLAYS_TRACE = 1 << 2, /* has a scenario for each trace that the user names */
     WORKLOAD_USES_NO_POOL = 1 << 3,
-    WORKLOAD_BYPASSES_CACHE = 1 << 4, /* what it allocates never reaches the object cache */
-    WORKLOAD_NEEDS_POOL = 1 << 5,     /* it uses objects that only a pool keeps alive */
+    WORKLOAD_ONLY_MALLOCS = 1 << 4, /* nothing that it allocates can come from the nursery */
+    WORKLOAD_NEEDS_POOL = 1 << 5,   /* it uses objects that only a pool keeps alive */
     WORKLOAD_IS_REALISTIC = 1 << 6, /* its counts are atomic by default, as a real runtime's are */
     WORKLOAD_NEEDS_STACKS = 1 << 7,
     WORKLOAD_NEEDS_PROMPT_POP = 1 << 8, /* a pool that releases later cannot run it */

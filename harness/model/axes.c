@@ -12,9 +12,9 @@ const axis_info axes[AXIS_COUNT] = {
                        "plain,atomic,biased", "Kinds of reference count (default: plain)",
                        .keywords = KEYWORDS("atomic", "plain", "biased")},
     [AXIS_ALLOCATOR] = {"allocator", AXIS_REQUIRED | AXIS_IS_LIST, VALUE_KEYWORD, "%s",
-                        SANITIZED ? "system" : "jemalloc", "jemalloc,system,mimalloc,cache",
+                        SANITIZED ? "system" : "jemalloc", "jemalloc,system,mimalloc,nursery",
                         "Allocators (default: jemalloc)",
-                        .keywords = KEYWORDS("jemalloc", "system", "cache", "mimalloc")},
+                        .keywords = KEYWORDS("jemalloc", "system", "nursery", "mimalloc")},
     [AXIS_THREADS] = {"threads", AXIS_REQUIRED | AXIS_IS_LIST, VALUE_WHOLE, "%s threads", "1",
                       "1,2", "Thread counts, or sweep (a suite's default; otherwise 1)", .min = 1,
                       .max = 4096},
@@ -40,7 +40,8 @@ const axis_info axes[AXIS_COUNT] = {
 
 const char *const allocator_libraries[] = {[ALLOCATOR_JEMALLOC] = "libjemalloc.so.2",
                                            [ALLOCATOR_SYSTEM] = "",
-                                           [ALLOCATOR_CACHE] = "libjemalloc.so.2",
+                                           [ALLOCATOR_NURSERY] =
+                                               SANITIZED ? "" : "libjemalloc.so.2",
                                            [ALLOCATOR_MIMALLOC] = "libmimalloc.so.2"};
 
 axis_set axes_with(unsigned flag) {

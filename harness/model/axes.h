@@ -55,9 +55,9 @@ extern const axis_info axes[AXIS_COUNT];
 
 /* The keywords' positions. Those of counting are arpool_counting's. */
 enum { BINDING_INLINE, BINDING_CALL };
-enum { ALLOCATOR_JEMALLOC, ALLOCATOR_SYSTEM, ALLOCATOR_CACHE, ALLOCATOR_MIMALLOC };
+enum { ALLOCATOR_JEMALLOC, ALLOCATOR_SYSTEM, ALLOCATOR_NURSERY, ALLOCATOR_MIMALLOC };
 
-/* What a sample preloads for each allocator. */
+/* What a sample preloads for each allocator. The nursery has one behind it for all else. */
 extern const char *const allocator_libraries[];
 
 axis_set axes_with(unsigned flag);

@@ -34,6 +34,10 @@ const char *setup_text(const setup *self, axis which); /* never null */
 double setup_number(const setup *self, axis which);
 int setup_keyword(const setup *self, axis which); /* its position among the axis's keywords */
 
+static inline bool setup_uses_nursery(const setup *self) {
+    return setup_keyword(self, AXIS_ALLOCATOR) == ALLOCATOR_NURSERY;
+}
+
 /* "plain, jemalloc, 2 threads", as far as `shown`; the same after "fill size=256". Free both. */
 char *setup_describe_axes(const setup *self, axis_set shown);
 char *setup_describe(const setup *self, axis_set shown);

@@ -27,10 +27,10 @@ static json_t *describe_this_build(void) {
         json_array_append_new(files, bytes_to_json(found.gl_pathv[i]));
     globfree(&found);
     g_autofree char *compiler = g_strchomp(g_strdup(COMPILER));
-    return json_pack("{si so so s{ss ss ss ss}}", "protocol", REQUEST_PROTOCOL, "modules",
-                     bytes_to_json(modules), "files", files, "facts", "version", POOLBENCH_VERSION,
-                     "compiler", compiler, "flags", BUILD_FLAGS, "google_benchmark",
-                     BENCHMARK_VERSION);
+    return json_pack("{si sb so so s{ss ss ss ss}}", "protocol", REQUEST_PROTOCOL, "nursery", true,
+                     "modules", bytes_to_json(modules), "files", files, "facts", "version",
+                     POOLBENCH_VERSION, "compiler", compiler, "flags", BUILD_FLAGS,
+                     "google_benchmark", BENCHMARK_VERSION);
 }
 
 int build_describe_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv) {
@@ -54,7 +54,8 @@ build *build_open(const char *label, const char *prefix, inputs *watched) {
     json_auto_t *about = prefix ? describe_other_build(label, prefix) : describe_this_build();
     build *self = g_new(build, 1);
     *self = (build){g_strdup(label), bytes_from_json(json_object_get(about, "modules")),
-                    .facts = json_incref(json_object_get(about, "facts"))};
+                    .facts = json_incref(json_object_get(about, "facts")),
+                    .has_nursery = json_is_true(json_object_get(about, "nursery"))};
     self->program = g_build_filename(self->modules, "sample", NULL);
 
     g_autofree char *what =

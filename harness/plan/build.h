@@ -12,6 +12,7 @@ typedef struct {
     const char *digest; /* of its binaries, which also hold the names of its compiler and flags */
     json_t *facts;      /* version, compiler, flags and that digest, for a run's details */
     bool has_layouts;   /* of its libraries and its call binding */
+    bool has_nursery;
 } build;
 
 /* `prefix` is null for this one. Refuses a folder that holds no poolbench that can take part. */

@@ -19,9 +19,10 @@ static const char *setup_skip_reason(const workload *workload, const setup *self
         return "objects cross threads, so their counts cannot be plain; use atomic or biased";
     if (workload->traits & WORKLOAD_IN_PAIRS && (int)setup_number(self, AXIS_THREADS) % 2)
         return "it needs an even number of threads";
-    if (workload->traits & WORKLOAD_BYPASSES_CACHE &&
-        setup_keyword(self, AXIS_ALLOCATOR) == ALLOCATOR_CACHE)
-        return "what it allocates never reaches the object cache";
+    if (workload->traits & WORKLOAD_ONLY_MALLOCS && setup_uses_nursery(self))
+        return "it calls malloc itself, so nothing would come from the nursery";
+    if (setup_uses_nursery(self) && !g_str_equal(setup_text(self, AXIS_DEBUG), "off"))
+        return "the debug modes turn the nursery off";
     return NULL;
 }
 
@@ -46,10 +47,8 @@ static const char *design_skip_reason(const planned_scenario *where, const plann
         return "it releases on other threads, so it needs --counting atomic";
     if (who->pool->allocates && traits & WORKLOAD_SHARES_OBJECTS)
         return "it allocates objects for one thread, and these objects cross threads";
-    if (who->pool->allocates && (counting == ARPOOL_BIASED ||
-                                 setup_keyword(&who->setup, AXIS_ALLOCATOR) == ALLOCATOR_CACHE))
-        return "it allocates objects itself, so they cannot be biased or come from the object "
-               "cache";
+    if (who->pool->allocates && (counting == ARPOOL_BIASED || setup_uses_nursery(&who->setup)))
+        return "it allocates objects itself, so they cannot be biased or come from the nursery";
     return NULL;
 }
 
@@ -60,6 +59,8 @@ static const char *pool_skip_reason(const planned_scenario *where, const planned
         return "it has no version of this workload";
     if (where->outside && pool->build->label)
         return "a workload from a C file is compiled for this build only";
+    if (setup_uses_nursery(&who->setup) && !pool->build->has_nursery)
+        return "its build is older than the nursery";
     if (pool->is_floor && !pool->inline_only && scenario_traits(where) & WORKLOAD_NEEDS_POOL)
         return "it releases at once, and these objects are used after their autorelease";
     if (scenario_traits(where) & WORKLOAD_NEEDS_STACKS && !pool->has_stacks)
@@ -147,8 +148,8 @@ void plan_add(plan *self, const planned_scenario *added, const GPtrArray *pools,
         who.setup.of[AXIS_BUILD] = axis_value(AXIS_BUILD, pool->build->digest);
         who.setup.of[AXIS_PLUGIN] = axis_value(AXIS_PLUGIN, pool->plugin_digest);
         who.setup = setup_with(who.setup, &pool->fixed, setup_known(&pool->fixed));
-        if (SANITIZED && setup_keyword(&who.setup, AXIS_ALLOCATOR) != ALLOCATOR_SYSTEM)
-            refuse("a sanitizer build can only use --allocator system");
+        if (SANITIZED && *allocator_libraries[setup_keyword(&who.setup, AXIS_ALLOCATOR)])
+            refuse("a sanitizer build can only use --allocator system or nursery");
         if (can_run(self, where, &who, allow_slow))
             add_contender(where, who);
     }

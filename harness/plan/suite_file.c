@@ -16,6 +16,7 @@ typedef struct {
     suite *suite;
     GHashTable *settings;     /* of the current section; null above the first */
     const workload *workload; /* null in [suite] */
+    bool has_renamed_cache;
 } parser;
 
 GStrv shipped_suites(void) {
@@ -65,13 +66,28 @@ static const char *known_key(const parser *self, const char *key, const char *pl
     return known->pdata[choose("key", key, (const char *const *)known->pdata, place)];
 }
 
+/* Format 1 has the allocator `cache`, whose place the nursery has taken. Free the value. */
+static char *rename_cache(parser *self, const char *key, const char *value, const char *place) {
+    const char *pattern = g_str_equal(key, "allocator") ? "\\bcache\\b"
+                          : g_str_equal(key, "impl")    ? ":allocator=\\s*\\Kcache\\b"
+                                                        : NULL;
+    g_autoptr(GRegex) regex =
+        pattern ? g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL) : NULL;
+    if (!regex || !g_regex_match(regex, value, 0, NULL))
+        return g_strdup(value);
+    if (!self->has_renamed_cache)
+        say("%s: the allocator 'cache' is gone, so 'nursery' runs in its place", place);
+    self->has_renamed_cache = true;
+    return g_regex_replace_literal(regex, value, -1, 0, "nursery", 0, NULL);
+}
+
 static void add_setting(parser *self, char *line, char *equals, const char *place) {
     if (!self->settings)
         refuse("%s: a setting needs a heading above it, such as [suite] or [fill]", place);
     *equals = '\0';
     const char *key = known_key(self, g_strdelimit(g_strstrip(line), "_", '-'), place);
     g_autofree char *origin = g_strdup_printf("%s: %s", place, key);
-    const char *value = g_strstrip(equals + 1);
+    g_autofree char *value = rename_cache(self, key, g_strstrip(equals + 1), place);
     if (!g_str_equal(key, "format"))
         settings_put(self->settings, key, value, origin);
     else if (whole_number(value, 1, INT_MAX, origin) > SUITE_FORMAT)

@@ -4,6 +4,8 @@
 
 static GStrv environment_for(const job *self) {
     GStrv environment = g_environ_unsetenv(g_get_environ(), "LD_PRELOAD");
+    /* Unless the job says otherwise: malloc stops at a double free, which `check` relies on. */
+    environment = g_environ_setenv(environment, "ARPOOL_ALLOCATOR", "malloc", TRUE);
     for (const char *const *each = self->variables; each && *each; each += 2)
         environment = g_environ_setenv(environment, each[0], each[1], TRUE);
     /* Google Benchmark takes flags from the environment, and they must not change the method. */

@@ -44,6 +44,8 @@ child sample_job_start(const planned_scenario *where, const planned_contender *w
                                allocator_libraries[setup_keyword(&who->setup, AXIS_ALLOCATOR)],
                                "LD_LIBRARY_PATH",
                                libraries,
+                               "ARPOOL_ALLOCATOR",
+                               setup_uses_nursery(&who->setup) ? "nursery" : "malloc",
                                "ARPOOL_DEBUG",
                                g_str_equal(debug, "off") ? "" : debug,
                                NULL};

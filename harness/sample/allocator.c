@@ -5,7 +5,10 @@
 #include <dlfcn.h>
 #include <errno.h>
 
-enum { CACHED_OBJECTS_PER_SIZE = 4096 };
+static bool uses_nursery(void) {
+    bool (*ask)(void) = dlsym(RTLD_DEFAULT, "arpool_uses_nursery");
+    return ask ? ask() : !g_strcmp0(g_getenv("ARPOOL_ALLOCATOR"), "nursery");
+}
 
 #if !SANITIZED
 /* Some builds of jemalloc lack it, and would be handed glibc's blocks to free. */
@@ -30,17 +33,17 @@ void allocator_verify(const setup *self) {
                        self->of[AXIS_ALLOCATOR], family[i], provider.dli_fname,
                        *library ? "; is it installed?" : "");
     }
-}
-
-size_t allocator_cached_objects(const setup *self) {
-    return setup_keyword(self, AXIS_ALLOCATOR) == ALLOCATOR_CACHE ? CACHED_OBJECTS_PER_SIZE : 0;
+    if (uses_nursery() != setup_uses_nursery(self))
+        child_fail("asked for the %s allocator, but arpool's nursery is %s",
+                   self->of[AXIS_ALLOCATOR], uses_nursery() ? "on" : "off");
 }
 
 heap_meter heap_meter_of_thread(void) {
     int (*control)(const char *, void *, size_t *, void *, size_t) = dlsym(RTLD_DEFAULT, "mallctl");
     heap_meter meter;
     size_t size = sizeof(void *);
-    if (!control || control("thread.allocatedp", &meter.allocated, &size, NULL, 0) != 0 ||
+    if (!control || uses_nursery() ||
+        control("thread.allocatedp", &meter.allocated, &size, NULL, 0) != 0 ||
         control("thread.deallocatedp", &meter.freed, &size, NULL, 0) != 0)
         return (heap_meter){0};
     return meter;

@@ -5,13 +5,11 @@
 
 #include <stdint.h>
 
-/* Fails the sample unless all of malloc's family comes from where it should. */
+/* Fails the sample unless objects, and all of malloc's family, come from where they should. */
 void allocator_verify(const setup *self);
 
-/* For arpool_cache_objects. */
-size_t allocator_cached_objects(const setup *self);
-
-/* The calling thread's running totals. Both are null unless the allocator is jemalloc. */
+/* The calling thread's running totals. Both are null unless the allocator is jemalloc alone: its
+ * counters cannot see the nursery's objects. */
 typedef struct {
     const uint64_t *allocated, *freed;
 } heap_meter;

@@ -26,7 +26,6 @@ static workload_task task_for(const sample_request *request, const workload *wor
     return (workload_task){*pool,
                            param,
                            setup_keyword(&request->setup, AXIS_COUNTING),
-                           allocator_cached_objects(&request->setup),
                            .threads = (unsigned)setup_number(&request->setup, AXIS_THREADS),
                            .seed = request->seed,
                            .trace = trace_for(request)};

@@ -197,7 +197,6 @@ static void prepare(void *data, unsigned thread) {
     member *self = all->members[thread] = workload_pages(sizeof *self + workload->state_size);
     *self = (member){options->task, all, .scattered = scattered, .reported = json_object()};
     self->task.thread = thread;
-    arpool_cache_objects(self->task.cached_objects);
     if (self->task.pool.thread_start)
         self->task.pool.thread_start();
     if (thread == 0 && workload->share)
