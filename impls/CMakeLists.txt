@@ -6,7 +6,7 @@ set(ARPOOL_POOLS ${ARPOOL_POOLS} PARENT_SCOPE)
 
 include(Libraries)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c pools/paged/*.c pools/flat/*.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*.c core/nursery/*.c pools/paged/*.c pools/flat/*.c)
 arpool_add_library(core OUTPUT arpool SOURCES ${sources} LINK -pthread INCLUDES
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

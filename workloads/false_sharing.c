@@ -3,18 +3,11 @@
  * them. */
 #include "workloads/support/sequence.h"
 
-/* What lies in front of an object, and has to move with it. */
-static size_t false_sharing_header(workload_task *task) {
-    return task->counting == ARPOOL_BIASED ? sizeof(arpool_bias) : 0;
-}
-
-static size_t false_sharing_stride(workload_task *task) {
-    return false_sharing_header(task) + sizeof(arpool_object);
-}
+enum { FALSE_SHARING_STRIDE = sizeof(arpool_object) };
 
 /* A page more than one thread's objects need, which also keeps prefetchers off the next one's. */
 static size_t false_sharing_region(workload_task *task) {
-    return (task->param[0] * false_sharing_stride(task) / WORKLOAD_PAGE + 2) * WORKLOAD_PAGE;
+    return (task->param[0] * FALSE_SHARING_STRIDE / WORKLOAD_PAGE + 2) * WORKLOAD_PAGE;
 }
 
 static void *false_sharing_share(workload_task *task) {
@@ -22,15 +15,10 @@ static void *false_sharing_share(workload_task *task) {
 }
 
 static void *false_sharing_place(workload_task *task, size_t index) {
-    size_t stride = false_sharing_stride(task);
+    size_t stride = FALSE_SHARING_STRIDE;
     size_t offset = task->param[1] ? task->thread * false_sharing_region(task) + index * stride
                                    : (index * task->threads + task->thread) * stride;
-    return (char *)task->shared + offset + false_sharing_header(task);
-}
-
-static void false_sharing_move(void *to, const void *from, workload_task *task) {
-    size_t header = false_sharing_header(task);
-    memcpy((char *)to - header, (const char *)from - header, false_sharing_stride(task));
+    return (char *)task->shared + offset;
 }
 
 static void false_sharing_set_up(void *state, workload_task *task) {
@@ -38,14 +26,14 @@ static void false_sharing_set_up(void *state, workload_task *task) {
     live_sequence_set_up(sequence, task);
     for (size_t i = 0; i < sequence->length; i++) {
         sequence->entries[i] = false_sharing_place(task, i);
-        false_sharing_move(sequence->entries[i], sequence->live.objects[i], task);
+        memcpy(sequence->entries[i], sequence->live.objects[i], FALSE_SHARING_STRIDE);
     }
 }
 
 static void false_sharing_verify(void *state, workload_task *task) {
     live_sequence *sequence = state;
     for (size_t i = 0; i < sequence->length; i++)
-        false_sharing_move(sequence->live.objects[i], sequence->entries[i], task);
+        memcpy(sequence->live.objects[i], sequence->entries[i], FALSE_SHARING_STRIDE);
     live_set_verify(sequence, task);
 }
 

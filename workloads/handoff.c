@@ -32,7 +32,8 @@ static void handoff_wait(unsigned spins) {
 ARPOOL_INLINE fresh_object *handoff_new(handoff_channel *channel, const workload_task *task) {
     if (task->counting != ARPOOL_BIASED)
         return fresh_new(task, task->counting, &channel->deaths);
-    fresh_object *object = (fresh_object *)arpool_allocate_biased(&fresh_class, sizeof *object);
+    fresh_object *object = arpool_new(&fresh_class);
+    object->base.refs = arpool_refs_new_biased();
     object->deaths = &channel->deaths;
     return task->param[1] ? arpool_disown(object) : object;
 }

@@ -1,31 +1,59 @@
-/* Biased counts. The thread that made an object counts in front of it, without atomics; the others
- * count in the object's word. The true count is the sum. Merging adds the first into the second and
- * makes the object an ordinary atomic one. It happens once, when:
+/* Biased counts. The thread that made an object counts in its word, without atomics; the others
+ * count in its side record. The true count is the sum. Merging adds the first into the second, and
+ * from then on every thread counts in the record. It happens once, when:
  *
- *   - the owner's count reaches zero, or it disowns an object that it counts more than once; or
+ *   - the owner's count reaches zero, or it disowns an object; or
  *   - another thread releases a reference that the owner counted. It cannot tell whether that was
  *     the last, so it queues the object, with the reference, on the owner's remote list. The owner
- *     merges and releases at its next pop. If the owner has ended or disowned the object, the
- *     releasing thread does both.
+ *     merges and releases at its next pop. If the owner has ended, the releasing thread does both.
  *
- * The fast paths are in arpool/object.h and detail/count.h. tests/threads/biased.pml models all of
- * it: change them together.
+ * The word names no owner before a merge begins. Its count is then final, and any thread may merge.
+ *
+ * The fast paths are in detail/count.h. tests/threads/biased.pml models all of it: change them
+ * together.
  */
 #include "core/object.h"
 
-#define LIST_CLOSED ((arpool_object *)1)
+/* A side record's `shared` is a signed count above two flags. MERGED alone means dead. */
+enum { MERGED = 1, QUEUED = 2, ONE = 4 };
 
-/* A queued object has no more use for its owner field, which links the remote list instead. The tag
- * keeps a link from being anyone's record. */
-enum { LINK_TAG = 2 };
+/* A count too large for the owner's bits moves to the record and back, this much at a time. */
+#define BATCH (ARPOOL_OWNER_COUNT_MAX / 2)
 
-static void link_to(arpool_object *object, arpool_object *next) {
-    arpool_owner *link = (arpool_owner *)((uintptr_t)next | LINK_TAG);
-    __atomic_store_n(&arpool_bias_of(object)->owner, link, __ATOMIC_RELAXED);
+/* An owner's record has a cache line of its own, for other threads write its remote list. */
+enum { OWNER_BYTES = 64, ADDRESS_BITS = 48 };
+#define OWNER_SCALE (ARPOOL_OWNER_COUNT_MAX / OWNER_BYTES)
+
+#define LIST_CLOSED ((side_record *)1)
+
+static arpool_owner *owner_in(uint64_t refs) {
+    return (arpool_owner *)(((refs - ARPOOL_REFS_NO_OWNER) & -ARPOOL_OWNER_COUNT_MAX) /
+                            OWNER_SCALE);
 }
 
-static arpool_object *next_remote(const arpool_object *object) {
-    return (arpool_object *)((uintptr_t)arpool_owner_of(object) - LINK_TAG);
+static uint64_t owners_count(uint64_t refs) {
+    return refs % ARPOOL_OWNER_COUNT_MAX + 1;
+}
+
+static int64_t shared_units(uint64_t count) {
+    return (int64_t)count * ONE;
+}
+
+static int64_t load_shared(const side_record *record) {
+    return __atomic_load_n(&record->shared, __ATOMIC_RELAXED);
+}
+
+/* Acquire and release, as for any change that may end a count. */
+static bool replace_shared(side_record *record, int64_t *seen, int64_t wanted) {
+    ARPOOL_HAPPENS_BEFORE(&record->object->refs);
+    return __atomic_compare_exchange_n(&record->shared, seen, wanted, true, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_RELAXED);
+}
+
+static int64_t require_not_over_released(const arpool_object *object, int64_t shared) {
+    if (ARPOOL_UNLIKELY(shared < 0 && (shared & MERGED)))
+        arpool_fatal("over-release: %p was released more often than retained", (void *)object);
+    return shared;
 }
 
 /* Frees the owner record once its thread has left it and no object points to it. */
@@ -37,98 +65,154 @@ static void owner_unref(arpool_owner *owner, int64_t change) {
     free(owner);
 }
 
-/* What a merge adds to the word. */
-static uint64_t merging(uint64_t owners_count) {
-    return owners_count - ARPOOL_REFS_BIAS_ZERO - ARPOOL_REFS_BIASED;
+/* Merges, unless another thread has, and adds `change`. Returns the shared count afterwards. If the
+ * change includes a release, and leaves references, the object may be gone by then. */
+static int64_t merge(side_record *record, int64_t change) {
+    const arpool_object *object = record->object;
+    int64_t merging = shared_units(owners_count(arpool_refs(object))) + MERGED;
+    int64_t seen = load_shared(record), wanted;
+    do
+        wanted = seen + change + (seen & MERGED ? 0 : merging);
+    while (!replace_shared(record, &seen, wanted));
+    return require_not_over_released(object, wanted);
 }
 
-/* Whether a change gives up every reference, with no weak one to make another. Then nobody else can
- * reach the word, so the commonest end needs no atomic instruction. */
-ARPOOL_INLINE bool ends_alone(const arpool_object *object, uint64_t change) {
-    return __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) + change == ARPOOL_REFS_ATOMIC;
-}
-
-/* Adds a change that leaves the object merged, and returns the word afterwards. If the change
- * includes a release, and leaves references, the object may be gone by the time this returns. */
-ARPOOL_INLINE uint64_t apply(arpool_object *object, uint64_t change) {
-    if (ends_alone(object, change))
-        return ARPOOL_REFS_ATOMIC;
-    ARPOOL_HAPPENS_BEFORE(&object->refs);
-    uint64_t refs = __atomic_add_fetch(&object->refs, change, __ATOMIC_ACQ_REL);
-    if (ARPOOL_UNLIKELY(refs & ARPOOL_REFS_BIAS_ZERO)) /* the count went below zero */
-        arpool_fatal("over-release: %p was released more often than retained", (void *)object);
-    return refs;
+/* Release: whoever finds no owner must also find the side record. */
+static void clear_owner(side_record *record) {
+    uint64_t spare = owners_count(arpool_refs(record->object)) - 1;
+    __atomic_store_n(&record->object->refs, ARPOOL_REFS_NO_OWNER | spare, __ATOMIC_RELEASE);
 }
 
 /* This and the other functions that release return true if the caller must destroy the object. */
-ARPOOL_INLINE bool merge_as_owner(arpool_object *object, uint64_t fewer) {
-    uint64_t refs = apply(object, merging(arpool_bias_of(object)->count) - fewer);
+static bool merge_as_owner(side_record *record, uint64_t fewer) {
+    clear_owner(record);
+    int64_t shared = merge(record, -shared_units(fewer));
     /* A queued object still counts among the owner's, which keeps the owner's record alive. */
-    if (!(refs & ARPOOL_REFS_QUEUED))
-        ARPOOL_THREAD->owner->objects--;
-    return !(refs & ARPOOL_REFS_COUNT);
+    if (!(shared & QUEUED))
+        ARPOOL_THREAD->biased_objects--;
+    return shared == MERGED;
 }
 
-/* For the owner, or a releasing thread that has seen it end or disown the object. */
-static bool finish_queued(arpool_object *object) {
-    uint64_t change =
-        arpool_refs(object) & ARPOOL_REFS_BIASED ? merging(arpool_bias_of(object)->count) : 0;
-    return !(apply(object, change - ARPOOL_REFS_QUEUED - 1) & ARPOOL_REFS_COUNT);
+/* For the owner, or a releasing thread that has seen it end. */
+static bool finish_queued(side_record *record) {
+    clear_owner(record);
+    return merge(record, -QUEUED - ONE) == MERGED;
 }
 
-static bool enqueue(arpool_object *object) {
-    arpool_owner *owner = arpool_owner_of(object);
-    if (owner == ARPOOL_NOBODY)
-        return finish_queued(object);
+static bool enqueue(side_record *record, arpool_owner *owner) {
     /* Acquire: a closed remote list makes the owner's last count visible. Release: the link. */
-    arpool_object *head = __atomic_load_n(&owner->remote_list, __ATOMIC_ACQUIRE);
+    side_record *head = __atomic_load_n(&owner->remote_list, __ATOMIC_ACQUIRE);
     while (head != LIST_CLOSED && owner->forks == arpool_forks) {
-        link_to(object, head);
-        if (__atomic_compare_exchange_n(&owner->remote_list, &head, object, true, __ATOMIC_ACQ_REL,
+        record->next_queued = head;
+        if (__atomic_compare_exchange_n(&owner->remote_list, &head, record, true, __ATOMIC_ACQ_REL,
                                         __ATOMIC_ACQUIRE))
             return false;
     }
     ARPOOL_HAPPENS_AFTER(&owner->remote_list);
     /* Merge first. A new owner could get the freed record's address, and so the object. */
-    bool last = finish_queued(object);
+    bool last = finish_queued(record);
     owner_unref(owner, -1);
     return last;
 }
 
+static bool subtract(side_record *record, uint64_t fewer) {
+    const arpool_object *object = record->object;
+    ARPOOL_HAPPENS_BEFORE(&record->object->refs);
+    int64_t shared = __atomic_sub_fetch(&record->shared, shared_units(fewer), __ATOMIC_ACQ_REL);
+    return require_not_over_released(object, shared) == MERGED;
+}
+
 /* Compare and swap, not subtract: once its reference is gone, another thread may not touch the
  * object to enqueue it. With the object queued, the queued reference keeps it alive below zero. */
-static __attribute__((noinline)) bool drop_remote(arpool_object *object, uint64_t fewer) {
-    uint64_t refs = arpool_refs(object), wanted;
-    bool queues;
-    ARPOOL_HAPPENS_BEFORE(&object->refs);
+static bool drop_remote(side_record *record, arpool_owner *owner, uint64_t fewer) {
+    int64_t seen = load_shared(record), left;
     do {
-        if ((refs & (ARPOOL_REFS_BIASED | ARPOOL_REFS_QUEUED)) != ARPOOL_REFS_BIASED)
-            return arpool_count_subtract(object, refs, fewer) == fewer;
-        queues = (refs & ARPOOL_REFS_COUNT) < ARPOOL_REFS_BIAS_ZERO + fewer;
-        wanted = refs - fewer + (queues ? ARPOOL_REFS_QUEUED + 1 : 0);
-    } while (!__atomic_compare_exchange_n(&object->refs, &refs, wanted, true, __ATOMIC_ACQ_REL,
-                                          __ATOMIC_RELAXED));
-    return queues && enqueue(object);
+        if (seen & MERGED)
+            return subtract(record, fewer);
+        if (!owner)
+            return merge(record, -shared_units(fewer)) == MERGED;
+        if (seen & QUEUED)
+            return subtract(record, fewer);
+        left = seen - shared_units(fewer);
+    } while (!replace_shared(record, &seen, left < 0 ? left + QUEUED + ONE : left));
+    return left < 0 && enqueue(record, owner);
+}
+
+/* Releases from a large shared count, and takes a batch of it for the owner. For a moment the batch
+ * is counted twice, which a fork survives better than its not being counted at all. */
+static bool drop_and_take_batch(side_record *record, uint64_t refs, uint64_t fewer) {
+    int64_t seen = load_shared(record), taken = shared_units(fewer + BATCH);
+    if (owners_count(refs) > BATCH)
+        return false;
+    while (seen >= taken) {
+        arpool_set_refs(record->object, refs + BATCH);
+        if (replace_shared(record, &seen, seen - taken))
+            return true;
+        arpool_set_refs(record->object, refs);
+    }
+    return false;
 }
 
 bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
-    arpool_owner *owner = arpool_owner_of(object);
-    if (owner == ARPOOL_THREAD->owner)
-        return merge_as_owner(object, fewer);
-    return (owner == ARPOOL_NOBODY && ends_alone(object, merging(1) - fewer)) ||
-           drop_remote(object, fewer);
+    uint64_t refs = __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE);
+    if (refs == ARPOOL_REFS_NO_OWNER + fewer - 1 && !arpool_has_side_record(object))
+        return true;
+    side_record *record = side_record_of(object);
+    if (!arpool_biased_to_me(refs))
+        return drop_remote(record, owner_in(refs), fewer);
+    return !drop_and_take_batch(record, refs, fewer) && merge_as_owner(record, fewer);
 }
 
 void arpool_biased_merge(arpool_object *object) {
-    merge_as_owner(object, 0);
+    merge_as_owner(side_record_of(object), 0);
+}
+
+/* `refs` is the object's word, and `shared` its record's. */
+static uint64_t total_count(uint64_t refs, int64_t shared) {
+    return (uint64_t)((shared & -ONE) / ONE) + (shared & MERGED ? 0 : owners_count(refs));
+}
+
+static void require_no_overflow(const arpool_object *object, int64_t shared) {
+    if (ARPOOL_UNLIKELY((int64_t)total_count(arpool_refs(object), shared) >
+                        (int64_t)ARPOOL_COUNT_MAX))
+        arpool_count_overflow(object);
+}
+
+/* Relaxed: the caller's own reference keeps the object alive. */
+void arpool_biased_raise(arpool_object *object, uint64_t more) {
+    uint64_t refs = arpool_refs(object);
+    uint64_t moved = arpool_biased_to_me(refs) && owners_count(refs) > BATCH ? BATCH : 0;
+    int64_t shared = __atomic_add_fetch(&side_record_of(object)->shared, shared_units(more + moved),
+                                        __ATOMIC_RELAXED);
+    if (moved)
+        arpool_set_refs(object, refs - moved);
+    require_no_overflow(object, shared);
+}
+
+bool biased_retain_unless_dead(side_record *record) {
+    int64_t seen = load_shared(record);
+    do
+        if (seen == MERGED)
+            return false;
+    while (!replace_shared(record, &seen, seen + ONE));
+    require_no_overflow(record->object, seen + ONE);
+    return true;
+}
+
+uint64_t biased_count(const arpool_object *object) {
+    uintptr_t isa = object_isa(object);
+    int64_t shared = isa & ARPOOL_ISA_SIDE_RECORD ? load_shared(isa_target(isa)) : 0;
+    /* A queued reference is already given up. */
+    return total_count(arpool_refs(object), shared) - !!(shared & QUEUED);
 }
 
 /* The list is in the record, not on the stack, because a dealloc may never return. */
 static void finish_one_taken(arpool_owner *owner) {
-    arpool_object *object = owner->taken;
-    owner->taken = next_remote(object);
-    owner->objects--;
-    if (finish_queued(object))
+    side_record *record = owner->taken;
+    arpool_object *object = record->object;
+    owner->taken = record->next_queued;
+    owner->settled++;
+    if (finish_queued(record))
         arpool_destroy(object);
 }
 
@@ -139,7 +223,7 @@ static void finish_taken(void) {
 }
 
 /* Takes the whole remote list at once, so the list has no ABA problem. */
-static void take_remote_list(arpool_owner *owner, arpool_object *replacement) {
+static void take_remote_list(arpool_owner *owner, side_record *replacement) {
     owner->taken = __atomic_exchange_n(&owner->remote_list, replacement, __ATOMIC_ACQ_REL);
 }
 
@@ -153,15 +237,19 @@ void arpool_settle(void) {
 
 void arpool_disown_all(void) {
     finish_taken();
-    arpool_owner *owner = ARPOOL_THREAD->owner;
+    ARPOOL_TLS_SPACE arpool_thread_state *thread = ARPOOL_THREAD;
+    arpool_owner *owner = thread->owner;
+    int64_t objects = thread->biased_objects;
     if (!owner)
         return;
-    ARPOOL_THREAD->owner = NULL; /* from here on this thread counts like any other */
+    thread->owner = NULL; /* from here on this thread counts like any other */
+    thread->bias = ARPOOL_NO_BIAS;
+    thread->biased_objects = 0;
     ARPOOL_HAPPENS_BEFORE(&owner->remote_list);
     take_remote_list(owner, LIST_CLOSED);
     while (owner->taken)
         finish_one_taken(owner);
-    owner_unref(owner, owner->objects);
+    owner_unref(owner, objects - owner->settled);
 }
 
 static void owner_exit(arpool_exit_hook *hook) {
@@ -171,10 +259,12 @@ static void owner_exit(arpool_exit_hook *hook) {
 
 static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = owner_exit};
 
-arpool_owner *arpool_become_owner(void) {
-    enum { CACHE_LINE = 64 }; /* other threads write the remote list */
-    arpool_owner *owner = allocated(memory_aligned(CACHE_LINE, CACHE_LINE), "biased counting");
+void arpool_become_owner(void) {
+    arpool_owner *owner = allocated(memory_aligned(OWNER_BYTES, OWNER_BYTES), "biased counting");
+    if ((uintptr_t)owner >> ADDRESS_BITS)
+        arpool_fatal("a biased count cannot hold an address of more than 48 bits");
     *owner = (arpool_owner){.forks = arpool_forks};
     arpool_at_thread_exit(&exit_hook);
-    return ARPOOL_THREAD->owner = owner;
+    arpool_thread.owner = owner;
+    arpool_thread.bias = ARPOOL_REFS_NO_OWNER | (uintptr_t)owner * OWNER_SCALE;
 }

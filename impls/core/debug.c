@@ -36,6 +36,7 @@ AT_LOAD static void read_debug_modes(void) {
         words += length;
     }
     arpool_watches_deaths = debug_modes || zombies_asan_needs_help();
+    nursery_choose();
     if (debug_modes)
         pthread_atfork(debug_lock, debug_unlock, debug_unlock);
 }

@@ -13,7 +13,6 @@ enum { FAST_LEVELS = 24, SLOW_LEVELS = 36, KEPT_CAPACITY = 256 };
 
 typedef struct {
     arpool_object *object;
-    void *memory; /* noted before the dealloc, which may free the class */
     bool dealloc_ran;
 } dying_object;
 
@@ -64,31 +63,31 @@ size_t destruction_count_freed_later(void) {
     return state ? state->freed_later.length : 0;
 }
 
-void arpool_free_later(arpool_object *object, void *memory) {
-    append(&current_destruction()->freed_later, (dying_object){object, memory, true});
+void arpool_free_later(arpool_object *object) {
+    append(&current_destruction()->freed_later, (dying_object){object, true});
 }
 
-ARPOOL_INLINE void free_object(arpool_object *object, arpool_allocation place) {
+ARPOOL_INLINE void free_object(arpool_object *object) {
     if (object->isa & ARPOOL_ISA_SIDE_RECORD)
         side_record_unref(isa_target(object->isa), 1);
     else
-        allocation_free(place);
+        object_free_memory(object);
 }
 
-static void free_dying(dying_object dying) {
-    if (!arpool_watches_deaths || !zombie_keep(dying.object))
-        free_object(dying.object, (arpool_allocation){dying.memory, ARPOOL_NOT_CACHED});
+static void free_dying(arpool_object *object) {
+    if (!arpool_watches_deaths || !zombie_keep(object))
+        free_object(object);
 }
 
-static void run_dealloc(destruction *state, dying_object dying) {
-    void (*dealloc)(void *) = object_class(dying.object)->dealloc;
+static void run_dealloc(destruction *state, arpool_object *object) {
+    void (*dealloc)(void *) = object_class(object)->dealloc;
     size_t first_released = state->waiting.length;
-    if (dealloc && !arpool_run_dealloc(dying.object, dealloc, ARPOOL_THREAD->fast_levels))
-        arpool_free_later(dying.object, dying.memory);
+    if (dealloc && !arpool_run_dealloc(object, dealloc, ARPOOL_THREAD->fast_levels))
+        arpool_free_later(object);
     else if (state->waiting.length <= first_released)
-        free_dying(dying);
+        free_dying(object);
     else
-        append(&state->waiting, (dying_object){dying.object, dying.memory, true});
+        append(&state->waiting, (dying_object){object, true});
     if (state->waiting.length > first_released)
         reverse_from(&state->waiting, first_released);
 }
@@ -99,9 +98,9 @@ void destruction_finish_waiting(destruction *state) {
     while (state->waiting.length) {
         dying_object next = state->waiting.items[--state->waiting.length];
         if (next.dealloc_ran)
-            free_dying(next);
+            free_dying(next.object);
         else
-            run_dealloc(state, next);
+            run_dealloc(state, next.object);
     }
     if (state->waiting.capacity > KEPT_CAPACITY) {
         free(state->waiting.items);
@@ -113,16 +112,16 @@ void destruction_free(destruction *state) {
     if (!state)
         return;
     while (state->freed_later.length)
-        free_dying(state->freed_later.items[--state->freed_later.length]);
+        free_dying(state->freed_later.items[--state->freed_later.length].object);
     free(state->freed_later.items);
     free(state->waiting.items);
     free(state);
 }
 
 /* A box is an entry of a pool. Its pop must run it, for a cleanup may be given a local variable. */
-static void destroy_box(dying_object box) {
-    object_class(box.object)->dealloc(box.object);
-    free_object(box.object, (arpool_allocation){box.memory, ARPOOL_NOT_CACHED});
+static void destroy_box(arpool_object *box) {
+    object_class(box)->dealloc(box);
+    free_object(box);
 }
 
 /* A jump out of a dealloc leaves the levels used up, and nothing but the call stack shows it: a
@@ -141,9 +140,8 @@ static bool seems_nested(destruction *state, uintptr_t frame) {
 static __attribute__((noinline)) void destroy_at_slow_level(arpool_object *object) {
     require_not_dead(object, "released");
     const arpool_class *cls = object_class(object);
-    dying_object dying = {object, object_allocation(object, object->isa, cls).memory, false};
     if (cls == &cleanup_box_class || cls == &site_box_class) {
-        destroy_box(dying);
+        destroy_box(object);
         return;
     }
     if (debug_modes & DEBUG_SITES)
@@ -159,13 +157,13 @@ static __attribute__((noinline)) void destroy_at_slow_level(arpool_object *objec
         ARPOOL_THREAD->fast_levels = destruction_fast_levels();
     }
     if (state->slow_levels == SLOW_LEVELS) {
-        append(&state->waiting, dying);
+        append(&state->waiting, (dying_object){object, false});
         return;
     }
     int outer_levels = state->slow_levels++;
     uintptr_t outer_frame = state->frame;
     state->frame = frame;
-    run_dealloc(state, dying);
+    run_dealloc(state, object);
     destruction_finish_waiting(state);
     state->slow_levels = outer_levels;
     state->frame = outer_frame;
@@ -181,13 +179,8 @@ __attribute__((noinline)) void arpool_destroy_slow(arpool_object *object) {
             return;
         }
     }
-    const arpool_class *cls = object_class(object);
-    arpool_allocation place = object_allocation(object, object->isa, cls);
-    arpool_mark_dying(object);
-    if (!cls->dealloc || arpool_run_dealloc(object, cls->dealloc, ARPOOL_THREAD->fast_levels))
-        free_object(object, place);
-    else
-        arpool_free_later(object, place.memory);
+    if (arpool_finalize(object, object_class(object)->dealloc, ARPOOL_THREAD->fast_levels))
+        free_object(object);
 }
 
 void arpool_destroy(arpool_object *object) {

@@ -28,18 +28,14 @@ void *arpool_retain_by(void *object, uint64_t times) {
     return object;
 }
 
-/* The owner may be writing its count. That makes the answer stale, as it is for any shared object,
- * and an aligned load cannot tear. */
-__attribute__((no_sanitize_thread)) size_t arpool_retain_count(const void *object) {
+size_t arpool_retain_count(const void *object) {
     if (!arpool_is_object(object))
         return 0;
     require_not_dead(object, "asked for its count");
-    uint64_t refs = arpool_refs(object), count = refs & ARPOOL_REFS_COUNT;
+    uint64_t refs = arpool_refs(object);
     if (refs & ARPOOL_REFS_DYING)
         return 0;
-    if (!(refs & ARPOOL_REFS_ATOMIC))
-        return count + 1;
     if (refs & ARPOOL_REFS_BIASED)
-        count += arpool_bias_of(object)->count - ARPOOL_REFS_BIAS_ZERO;
-    return count - !!(refs & ARPOOL_REFS_QUEUED); /* a queued reference is already given up */
+        return biased_count(object);
+    return refs & ARPOOL_REFS_ATOMIC ? refs & ARPOOL_REFS_COUNT : refs + 1;
 }

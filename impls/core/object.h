@@ -9,12 +9,16 @@
 
 /* What few objects need, made on demand so that the rest pay nothing. It keeps the object's
  * memory until the object has died and the last weak reference has gone. */
-typedef struct side_record {
+typedef struct arpool_side_record {
     const arpool_class *cls;
     arpool_object *object;
-    arpool_allocation place; /* the class may be gone before the last weak reference is */
+    uintptr_t origin; /* of the record's own memory */
     int64_t refcount; /* atomic: 1 while the object lives, and more for each weak reference */
     void *debug;      /* its newest site_box while it lives, and its death as a zombie */
+
+    /* For a biased object. */
+    int64_t shared; /* atomic: the other threads' count, and two flags */
+    struct arpool_side_record *next_queued;
 } side_record;
 
 side_record *side_record_of(arpool_object *object);
@@ -34,36 +38,22 @@ static inline const arpool_class *object_class(const arpool_object *object) {
     return isa & ARPOOL_ISA_SIDE_RECORD ? ((side_record *)isa_target(isa))->cls : isa_target(isa);
 }
 
-/* Marks the size of an allocation that belongs in the block bins. */
-#define FOR_BLOCK_BINS (~(SIZE_MAX >> 1))
-
-/* Marks the address of an allocation that is a pool's. */
-enum { FROM_POOL = 1 };
-
-ARPOOL_INLINE arpool_allocation object_allocation(arpool_object *object, uintptr_t isa,
-                                                  const arpool_class *cls) {
-    size_t size = isa & ARPOOL_ISA_OVERSIZED ? ARPOOL_NOT_CACHED : cls->size;
-    if (!(isa & ARPOOL_ISA_PREFIX))
-        return (arpool_allocation){object, size};
-    if (ARPOOL_UNLIKELY(arpool_prefix_is_pools(object)))
-        return (arpool_allocation){(char *)arpool_prefix_of(object) + FROM_POOL, ARPOOL_NOT_CACHED};
-    if (cls->alignment != ARPOOL_PLACED_BY_HAND)
-        return (arpool_allocation){arpool_bias_of(object), sizeof(arpool_bias) + size};
-    const arpool_allocation *place = (arpool_allocation *)object - 1;
-    return (arpool_allocation){place->memory, place->size | FOR_BLOCK_BINS};
-}
-
-ARPOOL_INLINE void allocation_free(arpool_allocation place) {
-    if (ARPOOL_UNLIKELY((uintptr_t)place.memory & FROM_POOL)) {
-        arpool_pool_prefix *prefix = (arpool_pool_prefix *)((char *)place.memory - FROM_POOL);
+/* Needs no class, which may be gone by now. */
+ARPOOL_INLINE void object_free_memory(arpool_object *object) {
+    if (!(object->isa & ARPOOL_ISA_PREFIX)) {
+        arpool_deallocate(object, object->isa);
+    } else if (arpool_prefix_is_pools(object)) {
+        arpool_pool_prefix *prefix = arpool_prefix_of(object);
         ((void (*)(void *))(prefix->deallocate >> ARPOOL_PREFIX_TAG_BITS))(prefix);
-        return;
+    } else {
+        arpool_allocation place = *arpool_allocation_of(object);
+        arpool_deallocate(place.memory, place.origin);
     }
-    arpool_bin_keep_or_free(place.size & FOR_BLOCK_BINS
-                                ? arpool_block_bin_for(place.size & ~FOR_BLOCK_BINS)
-                                : arpool_cache_bin_for(place.size),
-                            place.memory);
 }
+
+/* For biased objects. The first is exact while no other thread is counting the object. */
+uint64_t biased_count(const arpool_object *object);
+bool biased_retain_unless_dead(side_record *record);
 
 static inline void require_not_dead(const arpool_object *object, const char *use) {
     if (ARPOOL_UNLIKELY(arpool_refs(object) & ARPOOL_REFS_DEAD))

@@ -5,14 +5,14 @@ side_record *side_record_of(arpool_object *object) {
     if (isa & ARPOOL_ISA_SIDE_RECORD)
         return isa_target(isa);
 
-    side_record *record = allocated(malloc(sizeof *record), "a weak reference");
-    const arpool_class *cls = isa_target(isa);
-    *record = (side_record){cls, object, object_allocation(object, isa, cls), .refcount = 1};
+    arpool_allocation place = arpool_allocate(sizeof(side_record));
+    side_record *record = allocated(place.memory, "a weak reference or a shared count");
+    *record = (side_record){isa_target(isa), object, place.origin, .refcount = 1};
     uintptr_t new_isa = (uintptr_t)record | ARPOOL_ISA_SIDE_RECORD | (isa & ARPOOL_ISA_FLAGS);
     if (__atomic_compare_exchange_n(&object->isa, &isa, new_isa, false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_ACQUIRE))
         return record;
-    free(record); /* another thread's came first */
+    arpool_deallocate(record, place.origin); /* another thread's came first */
     return isa_target(isa);
 }
 
@@ -22,6 +22,6 @@ void side_record_unref(side_record *record, int64_t refcount) {
     if (__atomic_sub_fetch(&record->refcount, refcount, __ATOMIC_ACQ_REL) != 0)
         return;
     ARPOOL_HAPPENS_AFTER(&record->refcount);
-    allocation_free(record->place);
-    free(record);
+    object_free_memory(record->object);
+    arpool_deallocate(record, record->origin);
 }

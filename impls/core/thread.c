@@ -1,11 +1,14 @@
 /* Thread-local state, and the work that is done when a thread ends or forks. */
-#include "core/object.h"
+#include "core/nursery/slab.h"
 
 #include <pthread.h>
 
 /* The first autorelease opens the gate, unless a debug mode is on. */
 ARPOOL_THREAD_LOCAL arpool_thread_state arpool_thread = {.gate = ARPOOL_GATE_SHUT,
-                                                         .fast_levels = ARPOOL_LEVELS_NOT_SET};
+                                                         .fast_levels = ARPOOL_LEVELS_NOT_SET,
+                                                         .heap = &no_heap,
+                                                         .nursery_largest = ARPOOL_NURSERY_LARGEST,
+                                                         .bias = ARPOOL_NO_BIAS};
 
 /* Written only in a new child process, while it has one thread. */
 unsigned arpool_forks;

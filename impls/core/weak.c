@@ -32,7 +32,7 @@ static uintptr_t make_reference(arpool_object *object) {
     uint64_t refs = arpool_refs(object);
     if (refs & ARPOOL_REFS_DYING)
         return 0;
-    if ((refs & ARPOOL_REFS_ATOMIC) && !(refs & ARPOOL_REFS_WEAK))
+    if ((refs & (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_WEAK)) == ARPOOL_REFS_ATOMIC)
         __atomic_fetch_or(&object->refs, ARPOOL_REFS_WEAK, __ATOMIC_RELAXED);
 
     side_record *record = side_record_of(object);
@@ -52,17 +52,19 @@ void arpool_weak_store(arpool_weak *weak, void *object) {
     end_reference(__atomic_exchange_n(&weak->word, make_reference(object), __ATOMIC_ACQ_REL));
 }
 
-static bool retain_unless_dead(arpool_object *object) {
+static bool retain_unless_dead(side_record *record) {
+    arpool_object *object = record->object;
     uint64_t refs = arpool_refs(object);
-    if (!(refs & ARPOOL_REFS_ATOMIC) || arpool_biased_to_me(object, refs)) {
+    if (!(refs & ARPOOL_REFS_ATOMIC) || arpool_biased_to_me(refs)) {
         arpool_count_raise(object, 1);
         return true;
     }
-    /* Zero is final. A biased object's field is never zero, because it starts from BIAS_ZERO. */
+    if (refs & ARPOOL_REFS_BIASED)
+        return biased_retain_unless_dead(record);
     do {
         if (!(refs & ARPOOL_REFS_COUNT) || (refs & ARPOOL_REFS_DYING))
             return false;
-        if (!(refs & ARPOOL_REFS_BIASED) && (refs & ARPOOL_REFS_COUNT) >= ARPOOL_COUNT_MAX)
+        if ((refs & ARPOOL_REFS_COUNT) >= ARPOOL_COUNT_MAX)
             arpool_count_overflow(object);
     } while (!__atomic_compare_exchange_n(&object->refs, &refs, refs + 1, true, __ATOMIC_ACQUIRE,
                                           __ATOMIC_RELAXED));
@@ -98,7 +100,7 @@ void *arpool_weak_load(arpool_weak *weak) {
     } while (!__atomic_compare_exchange_n(&weak->word, &word, with_reader, true, __ATOMIC_ACQUIRE,
                                           __ATOMIC_RELAXED));
     arpool_object *object = record_in(word)->object;
-    if (retain_unless_dead(object)) {
+    if (retain_unless_dead(record_in(word))) {
         ARPOOL_HAPPENS_AFTER(&object->refs);
     } else {
         object = NULL;

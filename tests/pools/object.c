@@ -1,7 +1,5 @@
-/* Objects, their counts and the object cache. */
+/* Objects and their counts. */
 #include "tests/pools/support/fixtures.h"
-
-#include <malloc.h>
 
 typedef struct {
     arpool_object base;
@@ -19,12 +17,9 @@ static block *dirty_block(arpool_counting kind) {
     return object;
 }
 
-TEST(a_new_object_is_zeroed_with_or_without_the_cache) {
-    for (size_t cached = 0; cached < 2; cached++) {
-        arpool_cache_objects(cached);
-        for (int i = 0; i < 6; i++)
-            arpool_release(dirty_block(i % 3));
-    }
+TEST(a_new_object_is_zeroed) {
+    for (int i = 0; i < 1000; i++)
+        arpool_release(dirty_block(i % 3));
 }
 
 TEST(counts_go_past_32_bits) {
@@ -63,7 +58,6 @@ FATAL_TEST(a_class_too_small_is_refused, "class tiny has size 4") {
 
 TEST(a_sized_object_is_zeroed_to_its_end) {
     for (size_t round = 0; round < 12; round++) {
-        arpool_cache_objects(round / 6);
         size_t size = sizeof(block) + 8 + round % 2 * 5000;
         char *bytes = arpool_new_sized_counted(&block_class, size, round / 2 % 3);
         for (size_t i = sizeof(arpool_object); i < size; i++)
@@ -82,7 +76,6 @@ FATAL_TEST(a_size_past_all_memory_is_refused, "out of memory") {
 }
 
 TEST(a_class_gets_the_alignment_it_asks_for) {
-    arpool_cache_objects(4);
     for (size_t alignment = 1; alignment <= 8192; alignment *= 2)
         for (arpool_counting kind = ARPOOL_ATOMIC; kind <= ARPOOL_BIASED; kind++) {
             arpool_release(dirty_block(kind));
@@ -96,57 +89,4 @@ TEST(a_class_gets_the_alignment_it_asks_for) {
 FATAL_TEST(an_odd_alignment_is_refused, "alignment 48, which is not a power of two") {
     skip_if_sanitized(); /* which objects first */
     arpool_new(&(arpool_class){.size = sizeof(block), .alignment = 48});
-}
-
-static void make_and_free(size_t count) {
-    block *objects[8];
-    for (size_t i = 0; i < count; i++)
-        objects[i] = dirty_block(ARPOOL_PLAIN);
-    for (size_t i = 0; i < count; i++)
-        arpool_release(objects[i]);
-}
-
-static size_t allocations_for(size_t count) {
-    make_and_free(count);
-    size_t before = calls.allocations;
-    make_and_free(count);
-    return calls.allocations - before;
-}
-
-TEST(the_cache_keeps_as_many_as_asked_and_none_by_default) {
-    skip_if_sanitized();
-    assert_int_equal(allocations_for(5), 5);
-    arpool_cache_objects(3);
-    assert_int_equal(allocations_for(5), 2);
-    arpool_cache_objects(0);
-    assert_int_equal(allocations_for(5), 5);
-}
-
-TEST(the_cache_serves_biased_and_weakly_held_objects) {
-    skip_if_sanitized();
-    arpool_cache_objects(1);
-    for (arpool_counting kind = ARPOOL_ATOMIC; kind <= ARPOOL_BIASED; kind++) {
-        arpool_weak weak = {0};
-        block *object = dirty_block(kind);
-        arpool_weak_store(&weak, object);
-        arpool_release(object);
-        arpool_weak_store(&weak, NULL);
-        size_t before = calls.allocations;
-        arpool_release(dirty_block(kind));
-        arpool_release(dirty_block(kind));
-        assert_int_equal(calls.allocations, before);
-    }
-}
-
-static void fill_the_cache(void) {
-    arpool_cache_objects(8);
-    make_and_free(8);
-    arpool_autorelease(dirty_block(ARPOOL_ATOMIC));
-}
-
-TEST(the_cache_is_freed_with_its_thread) {
-    on_small_thread(fill_the_cache);
-    size_t before = mallinfo2().uordblks;
-    on_small_thread(fill_the_cache);
-    assert_int_equal(mallinfo2().uordblks, before);
 }

@@ -3,9 +3,6 @@
 
 #include <arpool/detail/destroy.h>
 
-#include <stdlib.h>
-#include <string.h>
-
 typedef enum {
     ARPOOL_ATOMIC, /* any thread, any time */
     ARPOOL_PLAIN,  /* one thread at a time */
@@ -15,64 +12,39 @@ typedef enum {
 ARPOOL_API ARPOOL_NORETURN void arpool_creation_failed(const arpool_class *cls, size_t size);
 ARPOOL_API void *arpool_memory_aligned_for(const arpool_class *cls, size_t size);
 
-enum { ARPOOL_MALLOC_ALIGNMENT = 16 };
-
-ARPOOL_INLINE void *arpool_memory_for(const arpool_class *cls, size_t size) {
-    if (ARPOOL_UNLIKELY(cls->alignment > ARPOOL_MALLOC_ALIGNMENT))
-        return arpool_memory_aligned_for(cls, size);
-    arpool_cache_bin *bin = arpool_cache_bin_for(size);
-    if (bin && bin->first)
-        return arpool_bin_take(bin);
-    void *memory = malloc(size);
-    if (ARPOOL_UNLIKELY(!memory))
-        arpool_creation_failed(cls, size);
-    return memory;
+/* While remote releases wait, new objects are atomic, or a thread that never settles would pile up
+ * garbage without bound. Settling here would run deallocs where no caller expects them. */
+ARPOOL_INLINE uint64_t arpool_refs_new(arpool_counting counting) {
+    if (counting == ARPOOL_BIASED && ARPOOL_LIKELY(!arpool_has_remote_releases()))
+        return arpool_refs_new_biased();
+    return counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN : ARPOOL_REFS_ATOMIC | 1;
 }
 
-ARPOOL_INLINE uintptr_t arpool_isa_for(const arpool_class *cls, size_t size) {
-    return (uintptr_t)cls | (size == cls->size ? 0 : ARPOOL_ISA_OVERSIZED);
+ARPOOL_INLINE bool arpool_size_suits(const arpool_class *cls, size_t size) {
+    return cls->size >= sizeof(arpool_object) && size >= cls->size && size <= PTRDIFF_MAX;
 }
 
-/* These two leave all but the arpool_object uninitialized. */
-ARPOOL_INLINE arpool_object *arpool_allocate(const arpool_class *cls, size_t size, uint64_t refs) {
-    uintptr_t isa = arpool_isa_for(cls, size);
-    arpool_object *object = (arpool_object *)arpool_memory_for(cls, size);
+ARPOOL_INLINE void *arpool_initialize(void *memory, size_t size, uintptr_t isa,
+                                      arpool_counting counting) {
+    arpool_object *object = (arpool_object *)memory;
+    arpool_zero_body(object, size);
     object->isa = isa;
-    object->refs = refs;
-    return object;
-}
-
-ARPOOL_INLINE arpool_object *arpool_allocate_biased(const arpool_class *cls, size_t size) {
-    uintptr_t isa = arpool_isa_for(cls, size) | ARPOOL_ISA_PREFIX;
-    arpool_bias *bias = (arpool_bias *)arpool_memory_for(cls, sizeof *bias + size);
-    bias->owner = ARPOOL_THREAD->owner ? ARPOOL_THREAD->owner : arpool_become_owner();
-    bias->count = 1;
-    bias->owner->objects++;
-
-    arpool_object *object = (arpool_object *)(bias + 1);
-    object->isa = isa;
-    object->refs = ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED | ARPOOL_REFS_BIAS_ZERO;
+    object->refs = arpool_refs_new(counting);
     return object;
 }
 
 /* Inline, so that a constant class leaves a few stores. */
 ARPOOL_INLINE void *arpool_new_inline(const arpool_class *cls, size_t size,
                                       arpool_counting counting) {
-    if (ARPOOL_UNLIKELY(cls->size < sizeof(arpool_object) || size < cls->size ||
-                        size > PTRDIFF_MAX))
+    if (ARPOOL_UNLIKELY(!arpool_size_suits(cls, size)))
         arpool_creation_failed(cls, size);
-    /* While remote releases wait, new objects are atomic, or a thread that never settles would pile
-     * up garbage without bound. Settling here would run deallocs where no caller expects them.
-     * An over-aligned object is atomic too, for the owner's count would misalign it. */
-    arpool_object *object =
-        counting == ARPOOL_BIASED && cls->alignment <= ARPOOL_MALLOC_ALIGNMENT &&
-                ARPOOL_LIKELY(!arpool_has_remote_releases())
-            ? arpool_allocate_biased(cls, size)
-            : arpool_allocate(cls, size,
-                              counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN
-                                                       : ARPOOL_REFS_ATOMIC | 1);
-    memset(object + 1, 0, size - sizeof *object);
-    return object;
+    if (ARPOOL_UNLIKELY(cls->alignment > ARPOOL_MALLOC_ALIGNMENT))
+        return arpool_initialize(arpool_memory_aligned_for(cls, size), size, (uintptr_t)cls,
+                                 counting);
+    arpool_allocation place = arpool_allocate(size);
+    if (ARPOOL_UNLIKELY(!place.memory))
+        arpool_creation_failed(cls, size);
+    return arpool_initialize(place.memory, size, (uintptr_t)cls + place.origin, counting);
 }
 
 ARPOOL_INLINE void *arpool_new_of_class(const arpool_class *cls, arpool_counting counting) {
@@ -150,7 +122,9 @@ ARPOOL_API void arpool_settle(void);
  * whoever then releases such an object last destroys it at once. */
 ARPOOL_API void arpool_disown_all(void);
 
-/* Lets this thread keep up to `per_size` freed objects of each size up to 128 bytes (112 if
- * biased), for reuse. 0, the default, keeps none. Heap checkers cannot see the misuse of a kept
- * object. */
-ARPOOL_API void arpool_cache_objects(size_t per_size);
+/* Small objects come from the nursery, arpool's own allocator, unless this is called or the
+ * environment has ARPOOL_ALLOCATOR=malloc. Call it before other threads make objects. */
+ARPOOL_API void arpool_use_malloc(void);
+
+/* Also false under a heap checker or a debug mode. */
+ARPOOL_API bool arpool_uses_nursery(void);

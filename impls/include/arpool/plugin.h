@@ -97,18 +97,14 @@ ARPOOL_INLINE void *arpool_new_in_pool(const arpool_plugin *pool, const arpool_c
     if (ARPOOL_LIKELY(!pool->allocate) || counting == ARPOOL_BIASED ||
         cls->alignment > ARPOOL_MALLOC_ALIGNMENT)
         return arpool_new_inline(cls, size, counting);
-    bool is_valid = cls->size >= sizeof(arpool_object) && size >= cls->size && size <= PTRDIFF_MAX;
-    arpool_pool_prefix *prefix =
-        is_valid ? (arpool_pool_prefix *)pool->allocate(sizeof *prefix + size) : NULL;
+    arpool_pool_prefix *prefix = arpool_size_suits(cls, size)
+                                     ? (arpool_pool_prefix *)pool->allocate(sizeof *prefix + size)
+                                     : NULL;
     if (ARPOOL_UNLIKELY(!prefix))
         arpool_creation_failed(cls, size);
     prefix->deallocate = (uintptr_t)pool->deallocate << ARPOOL_PREFIX_TAG_BITS | ARPOOL_PREFIX_TAG;
     prefix->word = NULL;
-    arpool_object *object = (arpool_object *)(prefix + 1);
-    object->isa = arpool_isa_for(cls, size) | ARPOOL_ISA_PREFIX;
-    object->refs = counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN : ARPOOL_REFS_ATOMIC | 1;
-    memset(object + 1, 0, size - sizeof *object);
-    return object;
+    return arpool_initialize(prefix + 1, size, (uintptr_t)cls | ARPOOL_ISA_PREFIX, counting);
 }
 
 /* The one symbol that a plug-in defines. */

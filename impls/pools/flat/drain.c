@@ -17,7 +17,7 @@ ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
         --*cursor;
     uint64_t run = (uint64_t)(newest - *cursor);
     if (refs & ARPOOL_REFS_BIASED)
-        return arpool_count_drop_biased(object, run);
+        return arpool_count_drop_biased(object, refs, run);
     uint64_t count = arpool_count_subtract(object, refs, run);
     if (ARPOOL_UNLIKELY(count < run))
         arpool_fatal("over-release: %s %p is in the pool more often than it is retained",

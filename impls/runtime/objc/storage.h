@@ -1,11 +1,8 @@
 /* Heap storage for blocks and their cells: an arpool_allocation, an object header, then a body
- * of any size and alignment.
- *
- * Most heap blocks have one owner and a short life. The memory of such a one waits in a small
- * per-thread cache for the next copy.
- */
+ * of any size and alignment. */
 #pragma once
 
+#include <arpool/detail/prefix.h>
 #include <arpool/object.h>
 
 #ifdef __GLIBC__
@@ -17,9 +14,8 @@
 
 /* Sizes vary, so the class has only the header's. */
 #define STORAGE_CLASS(its_name, dispose)                                                           \
-    { its_name, sizeof(arpool_object), dispose, ARPOOL_PLACED_BY_HAND }
+    { .name = (its_name), .size = sizeof(arpool_object), .dealloc = (dispose) }
 
-void *storage_allocate(size_t size);
 void storage_copy_large(void *to, const void *from, size_t size);
 
 ARPOOL_INLINE void *storage_body(void *header) {
@@ -28,10 +24,6 @@ ARPOOL_INLINE void *storage_body(void *header) {
 
 ARPOOL_INLINE arpool_object *storage_header(const void *body) {
     return (arpool_object *)body - 1;
-}
-
-ARPOOL_INLINE arpool_allocation *storage_allocation(arpool_object *header) {
-    return (arpool_allocation *)header - 1;
 }
 
 /* The ABI does not record an alignment. But the original has it, and a capture that needs it lies
@@ -47,13 +39,12 @@ ARPOOL_INLINE void *storage_new(const arpool_class *cls, uint64_t count, const v
                                 size_t body_size) {
     size_t alignment = storage_alignment(original, body_size);
     size_t most_in_front = sizeof(arpool_object) + alignment;
-    size_t size =
-        most_in_front + (body_size + ARPOOL_BLOCK_STEP - 1) / ARPOOL_BLOCK_STEP * ARPOOL_BLOCK_STEP;
-    arpool_cache_bin *bin = arpool_block_bin_for(size);
-    char *memory = ARPOOL_LIKELY(bin && bin->first) ? arpool_bin_take(bin) : storage_allocate(size);
+    arpool_allocation place = arpool_allocate(most_in_front + body_size);
+    if (ARPOOL_UNLIKELY(!place.memory))
+        arpool_fatal("out of memory for a block of %zu bytes", body_size);
     arpool_object *header =
-        storage_header((void *)((uintptr_t)(memory + most_in_front) & -alignment));
-    *storage_allocation(header) = (arpool_allocation){memory, size};
+        storage_header((void *)(((uintptr_t)place.memory + most_in_front) & -alignment));
+    *arpool_allocation_of(header) = place;
     *header = (arpool_object){(uintptr_t)cls | ARPOOL_ISA_PREFIX, ARPOOL_REFS_ATOMIC | count};
     return storage_body(header);
 }
@@ -96,14 +87,9 @@ ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, bo
     if (!arpool_count_drop(header))
         return;
     int levels = ARPOOL_THREAD->fast_levels;
-    if (ARPOOL_UNLIKELY(levels <= 0 || (header->isa & ARPOOL_ISA_SIDE_RECORD))) {
+    const arpool_allocation *place = arpool_allocation_of(header);
+    if (ARPOOL_UNLIKELY(levels <= 0 || arpool_has_side_record(header)))
         arpool_destroy_slow(header);
-        return;
-    }
-    arpool_mark_dying(header);
-    const arpool_allocation *place = storage_allocation(header);
-    if (has_helpers && ARPOOL_UNLIKELY(!arpool_run_dealloc(header, cls->dealloc, levels)))
-        arpool_free_later(header, place->memory);
-    else
-        arpool_bin_keep_or_free(arpool_block_bin_for(place->size), place->memory);
+    else if (arpool_finalize(header, has_helpers ? cls->dealloc : NULL, levels))
+        arpool_deallocate(place->memory, place->origin);
 }

@@ -2,8 +2,8 @@
  *
  *   plain    the count less one, so the sign after a decrement picks the fast path
  *   atomic   ATOMIC | count
- *   biased   ATOMIC | BIASED | (BIAS_ZERO + the other threads' count, which can be negative);
- *            the owner's count lies in front of the object. See core/biased.c.
+ *   biased   ATOMIC | BIASED | the owner | the owner's count less one. Other threads count in the
+ *            object's side record. See core/biased.c.
  *   dying    ATOMIC | DYING | a count too far from zero for its dealloc to use up
  *   dead     ATOMIC | DYING | DEAD | 1, while deaths are watched: a retain seems to overflow and a
  *            release to be the last, so no fast path tests for it. See core/zombies.c.
@@ -16,12 +16,11 @@
 #define ARPOOL_REFS_LAST_PLAIN 0
 #define ARPOOL_REFS_ATOMIC (UINT64_C(1) << 63)
 #define ARPOOL_REFS_BIASED (UINT64_C(1) << 62)
-#define ARPOOL_REFS_QUEUED (UINT64_C(1) << 61) /* on its owner's remote list, or on the way */
-#define ARPOOL_REFS_DYING (UINT64_C(1) << 60)
-#define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise the count at any time */
-#define ARPOOL_REFS_DEAD (UINT64_C(1) << 58)
-#define ARPOOL_REFS_COUNT ((UINT64_C(1) << 58) - 1)
-#define ARPOOL_REFS_BIAS_ZERO (UINT64_C(1) << 56)
+#define ARPOOL_REFS_DYING (UINT64_C(1) << 61)
+#define ARPOOL_REFS_DEAD (UINT64_C(1) << 60)
+#define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise an atomic count at any time  \
+                                              */
+#define ARPOOL_REFS_COUNT (ARPOOL_REFS_WEAK - 1)
 #define ARPOOL_REFS_START_DYING (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING | UINT64_C(1) << 50)
 
 /* Retaining past this stops the program. */
@@ -33,62 +32,77 @@ typedef struct arpool_object {
     uint64_t refs;
 } arpool_object;
 
-/* In front of a biased object. Two words: malloc's alignment, and little more to hand over. */
-typedef struct {
-    arpool_owner
-        *owner; /* atomic; may change for good to ARPOOL_NOBODY, or to a remote list's link */
-    uint64_t count;
-} arpool_bias;
-
 /* The low bits of an object's isa. */
 enum {
     ARPOOL_ISA_SIDE_RECORD = 1, /* isa points at a side record, and that at the class */
-    ARPOOL_ISA_PREFIX = 2,      /* its memory starts before it, as with an arpool_bias */
-    ARPOOL_ISA_OVERSIZED = 4,   /* it is larger than its class says */
+    ARPOOL_ISA_PREFIX = 2,      /* its memory starts before it: see prefix.h */
+    ARPOOL_ISA_NURSERY = 4,     /* and else it is malloc's */
     ARPOOL_ISA_FLAGS = 7,
 };
 
-#define ARPOOL_NOBODY ((arpool_owner *)1) /* not null, the record of a thread that has none */
+/* The most that an owner counts by itself. The rest of the word is its record's address. */
+#define ARPOOL_OWNER_COUNT_MAX (UINT64_C(1) << 18)
+#define ARPOOL_REFS_NO_OWNER (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_BIASED)
 
-ARPOOL_INLINE arpool_bias *arpool_bias_of(const arpool_object *object) {
-    return (arpool_bias *)(uintptr_t)object - 1;
+/* The bias of a thread that owns nothing. No object's word is near it. */
+#define ARPOOL_NO_BIAS (ARPOOL_REFS_NO_OWNER | ARPOOL_REFS_DYING)
+
+/* The owner's count less one, if this thread is the owner. Otherwise it is far more. */
+ARPOOL_INLINE uint64_t arpool_owner_spare(uint64_t refs) {
+    return refs - ARPOOL_THREAD->bias;
 }
 
-/* Relaxed: an owner that misses the link counts on, and the merge includes that. */
-ARPOOL_INLINE arpool_owner *arpool_owner_of(const arpool_object *object) {
-    return __atomic_load_n(&arpool_bias_of(object)->owner, __ATOMIC_RELAXED);
+ARPOOL_INLINE bool arpool_biased_to_me(uint64_t refs) {
+    return arpool_owner_spare(refs) < ARPOOL_OWNER_COUNT_MAX;
 }
 
-ARPOOL_INLINE bool arpool_biased_to_me(const arpool_object *object, uint64_t refs) {
-    return (refs & ARPOOL_REFS_BIASED) && arpool_owner_of(object) == ARPOOL_THREAD->owner;
+/* Until it has one, no other thread has counted a biased object, and no weak reference can. */
+ARPOOL_INLINE bool arpool_has_side_record(const arpool_object *object) {
+    return __atomic_load_n(&object->isa, __ATOMIC_RELAXED) & ARPOOL_ISA_SIDE_RECORD;
 }
 
-/* Relaxed is enough to pick a path: the kind only ever changes from biased to atomic, and every
- * path that other threads can race with ends in an atomic access of its own. */
+/* Relaxed is enough to pick a path: a live object's kind never changes, and every path that other
+ * threads can race with ends in an atomic access of its own. */
 ARPOOL_INLINE uint64_t arpool_refs(const arpool_object *object) {
     return __atomic_load_n(&object->refs, __ATOMIC_RELAXED);
 }
 
+/* For the one thread that may write the word. Atomic only because others may be reading it. */
+ARPOOL_INLINE void arpool_set_refs(arpool_object *object, uint64_t refs) {
+    __atomic_store_n(&object->refs, refs, __ATOMIC_RELAXED);
+}
+
 ARPOOL_API ARPOOL_NORETURN void arpool_count_overflow(const arpool_object *object);
+ARPOOL_API void arpool_biased_raise(arpool_object *object, uint64_t more);
 ARPOOL_API bool arpool_biased_drop(arpool_object *object, uint64_t fewer);
 ARPOOL_API void arpool_biased_merge(arpool_object *object);
-ARPOOL_API ARPOOL_COLD arpool_owner *arpool_become_owner(void);
+ARPOOL_API ARPOOL_COLD void arpool_become_owner(void);
+
+/* The word of a new biased object. */
+ARPOOL_INLINE uint64_t arpool_refs_new_biased(void) {
+    if (ARPOOL_UNLIKELY(!ARPOOL_THREAD->owner))
+        arpool_become_owner();
+    ARPOOL_THREAD->biased_objects++;
+    return ARPOOL_THREAD->bias;
+}
 
 /* `more` is at most ARPOOL_COUNT_MAX. */
 ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
-    uint64_t refs = arpool_refs(object), count;
+    uint64_t refs = arpool_refs(object), count = 0;
     if (ARPOOL_LIKELY(!(refs & ARPOOL_REFS_ATOMIC))) {
         object->refs = refs + more;
         count = refs + more + 1;
-    } else if (arpool_biased_to_me(object, refs)) {
-        count = arpool_bias_of(object)->count += more;
+    } else if (more < ARPOOL_OWNER_COUNT_MAX &&
+               arpool_owner_spare(refs) < ARPOOL_OWNER_COUNT_MAX - more) {
+        arpool_set_refs(object, refs + more);
+    } else if (refs & ARPOOL_REFS_BIASED) {
+        arpool_biased_raise(object, more);
     } else {
         /* Relaxed: the caller's own reference keeps the object alive. */
-        refs = __atomic_add_fetch(&object->refs, more, __ATOMIC_RELAXED);
-        count = (refs & (ARPOOL_REFS_COUNT | ARPOOL_REFS_DEAD)) -
-                (refs & ARPOOL_REFS_BIASED ? ARPOOL_REFS_BIAS_ZERO : 0);
+        count = __atomic_add_fetch(&object->refs, more, __ATOMIC_RELAXED) &
+                (ARPOOL_REFS_COUNT | ARPOOL_REFS_DEAD);
     }
-    if (ARPOOL_UNLIKELY((int64_t)count > (int64_t)ARPOOL_COUNT_MAX))
+    if (ARPOOL_UNLIKELY(count > ARPOOL_COUNT_MAX))
         arpool_count_overflow(object);
 }
 
@@ -124,12 +138,17 @@ ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t ref
     return count;
 }
 
-/* For an object that was seen to be biased. True if these references were the last. */
-ARPOOL_INLINE bool arpool_count_drop_biased(arpool_object *object, uint64_t fewer) {
-    arpool_bias *bias = arpool_bias_of(object);
-    if (ARPOOL_UNLIKELY(arpool_owner_of(object) != ARPOOL_THREAD->owner || bias->count <= fewer))
+/* For a biased object whose word was just seen as `refs`. True if these references were the last.
+ */
+ARPOOL_INLINE bool arpool_count_drop_biased(arpool_object *object, uint64_t refs, uint64_t fewer) {
+    uint64_t spare = arpool_owner_spare(refs);
+    if (spare == fewer - 1 && ARPOOL_LIKELY(!arpool_has_side_record(object))) {
+        ARPOOL_THREAD->biased_objects--;
+        return true;
+    }
+    if (ARPOOL_UNLIKELY(spare < fewer || spare >= ARPOOL_OWNER_COUNT_MAX))
         return arpool_biased_drop(object, fewer);
-    bias->count -= fewer;
+    arpool_set_refs(object, refs - fewer);
     return false;
 }
 
@@ -140,21 +159,19 @@ ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
         return false;
     if (!(refs & ARPOOL_REFS_BIASED))
         return refs == ARPOOL_REFS_LAST_PLAIN || arpool_count_subtract(object, refs, 1) == 1;
-    return arpool_count_drop_biased(object, 1);
+    return arpool_count_drop_biased(object, refs, 1);
 }
 
-/* Another thread that borrows the caller's reference may be retaining, so a plain store to the word
- * would lose counts, and an atomic one would dominate a hand-off. But with an owner's count of 1,
- * only the last release can enqueue, and that comes after this call. So leave the merge to it. */
+/* A merge would dominate a hand-off. With an owner's count of 1, only the last release could queue
+ * the object, and that comes after this call. So leave the merge to it, if it needs one. */
 ARPOOL_INLINE void arpool_count_disown(arpool_object *object) {
     uint64_t refs = arpool_refs(object);
-    if (!arpool_biased_to_me(object, refs))
+    if (!arpool_biased_to_me(refs))
         return;
-    arpool_bias *bias = arpool_bias_of(object);
-    if (ARPOOL_UNLIKELY(bias->count != 1 || (refs & ARPOOL_REFS_QUEUED))) {
+    if (ARPOOL_UNLIKELY(arpool_owner_spare(refs) || arpool_has_side_record(object))) {
         arpool_biased_merge(object);
         return;
     }
-    ARPOOL_THREAD->owner->objects--;
-    __atomic_store_n(&bias->owner, ARPOOL_NOBODY, __ATOMIC_RELAXED);
+    ARPOOL_THREAD->biased_objects--;
+    arpool_set_refs(object, ARPOOL_REFS_NO_OWNER);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <arpool/class.h>
-#include <arpool/detail/cache.h>
+#include <arpool/detail/memory.h>
 
 ARPOOL_API void arpool_destroy(arpool_object *object);
 ARPOOL_API void arpool_destroy_slow(arpool_object *object);
-ARPOOL_API ARPOOL_COLD void arpool_free_later(arpool_object *object, void *memory);
+ARPOOL_API ARPOOL_COLD void arpool_free_later(arpool_object *object);
 
 /* Whether a debug mode or AddressSanitizer needs to see each object die. */
 ARPOOL_API bool arpool_watches_deaths;
@@ -15,9 +15,8 @@ ARPOOL_API bool arpool_watches_deaths;
 ARPOOL_API ARPOOL_NORETURN void arpool_dead_object_used(const arpool_object *object,
                                                         const char *use);
 
-/* Atomic only because a weak load may be reading the count. */
 ARPOOL_INLINE void arpool_mark_dying(arpool_object *object) {
-    __atomic_store_n(&object->refs, ARPOOL_REFS_START_DYING, __ATOMIC_RELAXED);
+    arpool_set_refs(object, ARPOOL_REFS_START_DYING);
 }
 
 /* `levels` is the thread's. False if the gate opened meanwhile (see core/front.c). A pool may then
@@ -36,19 +35,22 @@ ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(voi
     return true;
 }
 
+/* Marks the object and runs its dealloc, if any. True if the caller is to free the memory. */
+ARPOOL_INLINE bool arpool_finalize(arpool_object *object, void (*dealloc)(void *), int levels) {
+    arpool_mark_dying(object);
+    if (!dealloc || arpool_run_dealloc(object, dealloc, levels))
+        return true;
+    arpool_free_later(object);
+    return false;
+}
+
 /* arpool_destroy without the call, for a pool's drain. */
 ARPOOL_INLINE void arpool_destroy_inline(arpool_object *object) {
     uintptr_t isa = object->isa;
     int levels = ARPOOL_THREAD->fast_levels;
-    if (ARPOOL_UNLIKELY(levels <= 0 || (isa & (ARPOOL_ISA_SIDE_RECORD | ARPOOL_ISA_PREFIX)))) {
-        arpool_destroy_slow(object);
-        return;
-    }
     const arpool_class *cls = (const arpool_class *)(isa & ~(uintptr_t)ARPOOL_ISA_FLAGS);
-    size_t size = cls->size | (isa & ARPOOL_ISA_OVERSIZED); /* so one that no bin has */
-    arpool_mark_dying(object);
-    if (!cls->dealloc || arpool_run_dealloc(object, cls->dealloc, levels))
-        arpool_bin_keep_or_free(arpool_cache_bin_for(size), object);
-    else
-        arpool_free_later(object, object);
+    if (ARPOOL_UNLIKELY(levels <= 0 || (isa & (ARPOOL_ISA_SIDE_RECORD | ARPOOL_ISA_PREFIX))))
+        arpool_destroy_slow(object);
+    else if (arpool_finalize(object, cls->dealloc, levels))
+        arpool_deallocate(object, isa);
 }

@@ -20,10 +20,10 @@ ARPOOL_INLINE bool arpool_is_object(const void *pointer) {
 
 /* A thread as the owner of biased objects. It outlives the thread while any of them is left. */
 typedef struct arpool_owner {
-    struct arpool_object *remote_list; /* released by other threads, for the owner to settle */
-    struct arpool_object *taken;       /* from the remote list, and not yet settled */
-    int64_t objects;                   /* that point here, as the owner counts them */
-    int64_t objects_after_exit;        /* the same once the owner has ended; atomic */
+    struct arpool_side_record *remote_list; /* released by other threads, for the owner to settle */
+    struct arpool_side_record *taken;       /* from the remote list, and not yet settled */
+    int64_t settled;                        /* and so no longer pointing here */
+    int64_t objects_after_exit;             /* that point here once the owner has ended; atomic */
     unsigned forks; /* behind the process's own count if a fork left the owner out */
 } arpool_owner;
 
@@ -36,12 +36,17 @@ struct arpool_transactions {
 
 /* The gate, the levels, the destruction and the transactions go with a fiber's stack of pools. */
 typedef struct {
-    long long gate; /* no slot has this type, so a loop of autoreleases loads it once */
-    arpool_owner *owner;
+    long long gate;  /* no slot has this type, so a loop of autoreleases loads it once */
     int fast_levels; /* how many more deallocs may nest on the fast path */
     struct arpool_destruction *destruction;
     struct arpool_transactions *transactions;
-    struct arpool_cache_bin *object_cache, *block_cache;
+
+    struct arpool_heap *heap;
+    size_t nursery_largest; /* 0 once this thread has found the nursery turned off */
+
+    arpool_owner *owner;
+    uint64_t bias;          /* the count word of a biased object that it has just made */
+    int64_t biased_objects; /* that point at `owner`, or did until it settled them */
 } arpool_thread_state;
 
 ARPOOL_DECLARE_TLS(arpool_thread_state, arpool_thread);
