@@ -24,6 +24,7 @@ const metric_info metrics[] = {
     {"pool_peak_bytes", 0, UNIT_BYTES, memory, "pool peak"},
     {"pool_kept_bytes", 0, UNIT_BYTES, memory, "pool kept"},
     {"heap_peak_bytes", 0, UNIT_BYTES, memory, "heap peak"},
+    {"resident_peak_bytes", 0, UNIT_BYTES, memory, "resident peak"},
     {"page_faults", METRIC_TOTAL | METRIC_ASIDE, UNIT_PER_MILLION, memory, "faults/Mop"},
     {"context_switches", METRIC_TOTAL | METRIC_ASIDE, UNIT_PER_MILLION, memory, "switches/Mop"},
     {"cycles", METRIC_TOTAL, UNIT_PLAIN, events, "cycles"},

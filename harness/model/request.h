@@ -24,7 +24,7 @@ typedef struct {
     uint32_t seed, layout;
     unsigned seat;          /* in the table of turns */
     double stretch;         /* times min-time */
-    uint64_t iterations;    /* if given, it only counts the instructions of so many */
+    uint64_t iterations;    /* if given, it times nothing, and watches so many for `measure` */
     const char *steps_path; /* the trace, decoded already; only for a sample of the same build */
 } sample_request;
 

@@ -275,6 +275,8 @@ json_t *charts_of(const comparison *self, bool for_paper) {
                "peak pool storage (bytes)", "pool_peak_bytes");
     add_memory(&all, "heap-against-speed", "Peak heap against speed", "peak heap (bytes)",
                "heap_peak_bytes");
+    add_memory(&all, "resident-against-speed", "Peak resident memory against speed",
+               "peak growth of resident memory (bytes)", "resident_peak_bytes");
     add_timelines(&all);
     charts_add_traces(&all);
     return all.charts;

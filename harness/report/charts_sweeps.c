@@ -49,6 +49,8 @@ static void add_curves(chart_set *self, json_t *names, point_adder *add_point) {
     } figures[] = {
         {"cost", "Cost", self->cost_label, self->compared->metric},
         {"heap", "Peak heap", "peak heap (bytes)", metric_named("heap_peak_bytes")},
+        {"resident", "Peak resident memory", "peak growth of resident memory (bytes)",
+         metric_named("resident_peak_bytes")},
         {"pool-bytes", "Peak pool storage", "peak pool storage (bytes)",
          metric_named("pool_peak_bytes")},
         {"pause", "Longest pause", "longest pause (ns)", metric_named("pause_max_ns")},

@@ -9,6 +9,8 @@ typedef struct {
     int timeouts_in_a_row;
     bool failure_said;
     double instructions; /* for each operation; 0 until they are counted */
+    bool has_resident;
+    double resident_bytes;
 
     /* Of the latest round: one or the other. */
     json_t *reply;

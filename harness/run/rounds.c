@@ -52,10 +52,17 @@ static void contest_clear(contest *self) {
     g_free(self->label);
 }
 
-/* What the sample's process cannot know. Instructions do not vary, so they are counted once. */
+/* What the sample's process cannot know. Instructions and resident memory hardly vary, so they are
+ * measured once. */
 static void complete_reply(const planned_scenario *where, entrant *self) {
     reply_set(self->reply, "code_layouts", self->who->has_layouts ? CODE_LAYOUTS : 1);
-    if (!(where->measure & MEASURE_INSTRUCTIONS))
+    if (where->measure & MEASURE_MEMORY) {
+        if (!self->has_resident)
+            self->resident_bytes = measure_resident(where, self->who, &self->failure);
+        self->has_resident = !self->failure;
+        reply_set(self->reply, "resident_peak_bytes", self->resident_bytes);
+    }
+    if (self->failure || !(where->measure & MEASURE_INSTRUCTIONS))
         return;
     self->instructions = self->instructions ?: count_instructions(where, self->who, &self->failure);
     reply_set(self->reply, "instructions", self->instructions * member_number(self->reply, "ops"));

@@ -18,7 +18,7 @@ child sample_job_start(const planned_scenario *where, const planned_contender *w
     request.params = where->params;
     request.trace_path = where->trace ? where->trace->path : NULL;
     request.steps_path = where->trace && !pool->build->label ? where->trace->steps_path : NULL;
-    request.measure = where->measure;
+    request.measure = request.measure ?: where->measure;
     if (where->trace && *member_text(where->trace->description, "pool"))
         request.measure |= pool->is_recorded ? MEASURE_REPLAY_PARTS : MEASURE_NOTHING;
 
@@ -59,14 +59,30 @@ double sample_timeout(const planned_scenario *where, const planned_contender *wh
     return where->timeout ?: 60 + 20 * setup_number(&who->setup, AXIS_MIN_TIME);
 }
 
+/* Every contender does the same work: enough that a small pool's survivors have built up. */
+double measure_resident(const planned_scenario *where, const planned_contender *who,
+                        char **failure) {
+    const double ops = 1e5;
+    child process =
+        sample_job_start(where, who,
+                         (sample_request){.measure = MEASURE_MEMORY,
+                                          .iterations = (uint64_t)ceil(ops / where->demand.ops)},
+                         &(job){0});
+    json_auto_t *reply = job_finish(&process, sample_timeout(where, who), failure);
+    const json_t *bytes = json_object_get(reply, "resident_peak_bytes");
+    return bytes ? json_number_value(bytes) : NAN;
+}
+
 static json_t *count_under(const char *const *wrapper, const planned_scenario *where,
                            const planned_contender *who, char **failure) {
     enum { VALGRIND_SLOWDOWN = 20 };
     /* Enough that the few hundred instructions of the harness do not show. */
     double ops = who->pool->typical_ns ? 2e3 : 2e5;
-    child process = sample_job_start(
-        where, who, (sample_request){.iterations = (uint64_t)ceil(ops / where->demand.ops)},
-        &(job){.wrapper = wrapper});
+    child process =
+        sample_job_start(where, who,
+                         (sample_request){.measure = MEASURE_INSTRUCTIONS,
+                                          .iterations = (uint64_t)ceil(ops / where->demand.ops)},
+                         &(job){.wrapper = wrapper});
     return job_finish(&process, VALGRIND_SLOWDOWN * sample_timeout(where, who), failure);
 }
 

@@ -13,3 +13,8 @@ double sample_timeout(const planned_scenario *where, const planned_contender *wh
 /* For each operation, over a fixed number of iterations. If that fails, `failure` says why. */
 double count_instructions(const planned_scenario *where, const planned_contender *who,
                           char **failure);
+
+/* The peak growth of resident memory, in bytes. NAN if the contender cannot be watched, or if
+ * `failure` says why. */
+double measure_resident(const planned_scenario *where, const planned_contender *who,
+                        char **failure);

@@ -4,6 +4,9 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <malloc.h>
+
+typedef int jemalloc_control(const char *, void *, size_t *, void *, size_t);
 
 static bool uses_nursery(void) {
     bool (*ask)(void) = dlsym(RTLD_DEFAULT, "arpool_uses_nursery");
@@ -38,8 +41,21 @@ void allocator_verify(const setup *self) {
                    self->of[AXIS_ALLOCATOR], uses_nursery() ? "on" : "off");
 }
 
+void allocator_purge(void) {
+    jemalloc_control *control = dlsym(RTLD_DEFAULT, "mallctl");
+    void (*mimalloc_collect)(bool) = dlsym(RTLD_DEFAULT, "mi_collect");
+    if (control) {
+        control("thread.tcache.flush", NULL, NULL, NULL, 0);
+        control("arena.4096.purge", NULL, NULL, NULL, 0); /* MALLCTL_ARENAS_ALL */
+    } else if (mimalloc_collect) {
+        mimalloc_collect(true);
+    } else {
+        malloc_trim(0);
+    }
+}
+
 heap_meter heap_meter_of_thread(void) {
-    int (*control)(const char *, void *, size_t *, void *, size_t) = dlsym(RTLD_DEFAULT, "mallctl");
+    jemalloc_control *control = dlsym(RTLD_DEFAULT, "mallctl");
     heap_meter meter;
     size_t size = sizeof(void *);
     if (!control || uses_nursery() ||

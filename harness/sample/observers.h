@@ -11,5 +11,7 @@ void observe_memory(team_options team, json_t *reply);
 /* For the contender that replays a trace as its program ran. */
 void observe_replay_parts(team_options team, double seconds, json_t *reply);
 
-/* This one watches the binding that is timed, in a process of its own. */
+/* These two have a process of their own. The first needs a heap that no other pass has grown, and
+ * the second watches the binding that is timed. */
+void observe_resident(team_options team, uint64_t iterations, json_t *reply);
 void observe_instructions(team_options team, uint64_t iterations, json_t *reply);

@@ -64,8 +64,15 @@ json_t *sample_take(const char *pool_path, const char *settings, sample_request 
     team_options team = {timed, task_for(&request, timed, module.pool), request.cpus,
                          .layout = request.layout};
     json_t *reply = json_object();
-    if (request.iterations) {
+    const workload *watched = is_inline && module.binding->is_direct ? NULL : called;
+    if (request.iterations && request.measure & MEASURE_INSTRUCTIONS) {
         observe_instructions(team, request.iterations, reply);
+        return reply;
+    }
+    if (request.iterations) {
+        team.workload = watched;
+        if (watched)
+            observe_resident(team, request.iterations, reply);
         return reply;
     }
     turns_sit(request.seat);
@@ -74,7 +81,7 @@ json_t *sample_take(const char *pool_path, const char *settings, sample_request 
     g_autofree char *counters = reported_text(team.reported);
     json_object_set_new(reply, "counters", json_string(counters));
     g_clear_pointer(&team.reported, json_decref);
-    team.workload = is_inline && module.binding->is_direct ? NULL : called;
+    team.workload = watched;
     if (request.measure &
         (MEASURE_PAUSES | MEASURE_MEMORY | MEASURE_REPLAY_PARTS | MEASURE_NOTHING))
         observe(team, &request, reply);

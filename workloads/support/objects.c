@@ -91,6 +91,7 @@ void fresh_verify(void *state, workload_task *task) {
 void *workload_array(size_t count, size_t size) {
     void *array = calloc(count ? count : 1, size);
     workload_require(array, "out of memory");
+    explicit_bzero(array, count * size); /* or its pages would count as the run's growth */
     return array;
 }
 
