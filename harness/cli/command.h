@@ -13,8 +13,12 @@ typedef struct {
 #define BASELINE_HELP                                                                              \
     "The pool or label that speedups are over (default: baseline, or else the first)"
 
-/* More options for the next command_parse, from another file than its caller's. Copies the list. */
-void command_add_options(const GOptionEntry *options);
+/* Fills in two lists of options, either of which may be null. Answers --help and refuses bad usage.
+ * Returns the operands, without "--". */
+GStrv command_parse_both(const command *self, const GOptionEntry *shared,
+                         const GOptionEntry *options, int argc, char **argv);
 
-/* Fills in `options`, answers --help and refuses bad usage. Returns the operands, without "--". */
-GStrv command_parse(const command *self, const GOptionEntry *options, int argc, char **argv);
+static inline GStrv command_parse(const command *self, const GOptionEntry *options, int argc,
+                                  char **argv) {
+    return command_parse_both(self, NULL, options, argc, argv);
+}

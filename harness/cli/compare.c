@@ -101,8 +101,7 @@ static int run(int argc, char **argv) {
          "With --baseline or --against, exit with 1 if a pool is slower by more than this",
          "PERCENT"},
         G_OPTION_ENTRY_NULL};
-    selection_add_options(&chosen);
-    g_auto(GStrv) paths = command_parse(&compare_command, entries, argc, argv);
+    g_auto(GStrv) paths = selection_parse(&chosen, &compare_command, entries, argc, argv);
     output_format format =
         format_name ? choose("format", format_name, format_names, NULL) : FORMAT_TABLE;
     if (!*paths)

@@ -32,8 +32,7 @@ static int run(int argc, char **argv) {
         {"width", 0, 0, G_OPTION_ARG_FILENAME, &width, "Of a PDF figure (default: 3.3in)",
          "LENGTH"},
         G_OPTION_ENTRY_NULL};
-    selection_add_options(&chosen);
-    g_auto(GStrv) paths = command_parse(&plot_command, options, argc, argv);
+    g_auto(GStrv) paths = selection_parse(&chosen, &plot_command, options, argc, argv);
     if (!*paths || !folder || !*folder)
         refuse("name results and a folder: poolbench plot FILE.csv... --out DIR");
     bool is_pdf = format && choose("format", format, (const char *[]){"html", "pdf", NULL}, NULL);

@@ -55,7 +55,7 @@ static bool print_answer(const char *path, const char *baseline) {
     return failures == 0;
 }
 
-static int measure(const run_options *options, plan *plan, const char *baseline) {
+static int measure(const run_options *options, plan *plan) {
     if (!placement_shape().real)
         refuse("hwloc was given another machine's topology, which is only good for --dry-run");
     journal *journal = journal_open(options->out, options->resume, plan, options->given);
@@ -68,15 +68,12 @@ static int measure(const run_options *options, plan *plan, const char *baseline)
             options->out);
         return EXIT_FAILED;
     }
-    return !plan->scenarios->len || print_answer(options->out, baseline) ? EXIT_DONE : EXIT_FAILED;
+    return !plan->scenarios->len || print_answer(options->out, options->baseline) ? EXIT_DONE
+                                                                                  : EXIT_FAILED;
 }
 
 static int run(int argc, char **argv) {
     descendants_watch();
-    g_autofree char *baseline = NULL;
-    command_add_options((const GOptionEntry[]){
-        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline, BASELINE_HELP, "IMPL[/BINDING]"},
-        G_OPTION_ENTRY_NULL});
     g_auto(run_options) options = run_options_parse(argc, argv);
     g_autoptr(suite) suite = run_options_suite(&options);
     g_auto(GStrv) plugins = run_options_get(&options, "plugin"),
@@ -84,8 +81,8 @@ static int run(int argc, char **argv) {
                   shard = run_options_get(&options, "shard");
     g_autoptr(pool_catalog) catalog = catalog_new(plugins, builds);
     g_autoptr(plan) plan = plan_new(suite, catalog);
-    if (baseline)
-        check_baseline(plan, baseline);
+    if (options.baseline)
+        check_baseline(plan, options.baseline);
     if (shard)
         plan_keep_shard(plan, shard[g_strv_length(shard) - 1]);
     if (!plan->scenarios->len)
@@ -99,7 +96,7 @@ static int run(int argc, char **argv) {
     if (!admitted && !plan->scenarios->len)
         return EXIT_FAILED;
     options.out = options.out ?: unused_path(suite->name);
-    int status = measure(&options, plan, baseline);
+    int status = measure(&options, plan);
     return admitted ? status : EXIT_FAILED;
 }
 

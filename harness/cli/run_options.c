@@ -33,12 +33,14 @@ static run_options read_words(int argc, char **argv) {
     enum { MAX_OPTIONS = 40 };
     run_options options = {.given = json_object()};
     GOptionEntry entries[MAX_OPTIONS] = {
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &options.baseline, BASELINE_HELP,
+         "IMPL[/BINDING]"},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &options.out,
          "Where the rows go (default: a new file in results/)", "FILE.csv"},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options.resume, "Complete the run in --out", NULL},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options.dry_run, "Show the plan and its time", NULL}};
     GStrv values[MAX_OPTIONS] = {0};
-    size_t count = 3;
+    size_t count = 4;
     for (const suite_key *const *keys = (const suite_key *[]){other_options, suite_keys(), NULL};
          *keys; keys++)
         for (const suite_key *key = *keys; key->name; count += key->help != NULL, key++)
@@ -104,6 +106,7 @@ run_options run_options_parse(int argc, char **argv) {
 void run_options_clear(run_options *options) {
     json_decref(options->given);
     g_free(options->out);
+    g_free(options->baseline);
 }
 
 GStrv run_options_get(const run_options *options, const char *name) {

@@ -12,7 +12,7 @@ typedef struct {
     /* All that decides the plan: an array of values for each option, and for "suite". A run stores
      * this, and --resume reads it. */
     json_t *given;
-    char *out;
+    char *out, *baseline;
     gboolean resume, dry_run;
 } run_options;
 

@@ -1,10 +1,10 @@
 #include "harness/cli/selection.h"
 
-#include "harness/cli/command.h"
 #include "harness/support/message.h"
 
-void selection_add_options(selection *self) {
-    command_add_options((const GOptionEntry[]){
+GStrv selection_parse(selection *self, const command *which, const GOptionEntry *options, int argc,
+                      char **argv) {
+    const GOptionEntry shared[] = {
         {"impl", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->filter.impl,
          "Only these pools; * stands for any text", "a,b"},
         {"workload", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->filter.workload,
@@ -16,7 +16,8 @@ void selection_add_options(selection *self) {
          "What is compared: time (the default), instructions or cycles", "METRIC"},
         {"against", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->against,
          "Show how costs changed in this later run; repeat it for shards", "NEW.csv"},
-        G_OPTION_ENTRY_NULL});
+        G_OPTION_ENTRY_NULL};
+    return command_parse_both(which, shared, options, argc, argv);
 }
 
 metric selection_load(selection *self, GStrv paths) {

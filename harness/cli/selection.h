@@ -3,6 +3,7 @@
 
 #include "harness/analysis/filter.h"
 #include "harness/analysis/regression.h"
+#include "harness/cli/command.h"
 
 typedef struct {
     char *baseline, *metric;
@@ -11,8 +12,9 @@ typedef struct {
     dataset *results, *later; /* the second with --against only */
 } selection;
 
-/* Makes the next command_parse fill in `self`. */
-void selection_add_options(selection *self);
+/* As command_parse, and also fills in `self`. */
+GStrv selection_parse(selection *self, const command *which, const GOptionEntry *options, int argc,
+                      char **argv);
 
 /* Loads and filters the results. Returns the metric. */
 metric selection_load(selection *self, GStrv paths);
