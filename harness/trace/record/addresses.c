@@ -27,7 +27,7 @@ static void resize(address_map *self, size_t bucket_count) {
 
 address_map addresses_new(void) {
     address_map self = {0};
-    resize(&self, 4096);
+    resize(&self, 4); /* each recorded thread has one */
     return self;
 }
 

@@ -1,4 +1,4 @@
-/* From the addresses of a program's live objects to their numbers. */
+/* From addresses in a recorded program to numbers: of its live objects, or of pending entries. */
 #pragma once
 
 #include "harness/trace/array.h"
@@ -21,10 +21,12 @@ typedef struct {
 address_map addresses_new(void);
 void addresses_free(address_map *self);
 
-/* NO_OBJECT if there is none. */
+/* NO_OBJECT if there is none. Of numbers that share an address and were added in rising order, the
+ * highest. */
 uint32_t addresses_find(const address_map *self, uintptr_t address);
 
-/* The number is not in the map, and is at most one above all that ever were. */
+/* The number is not in the map, and is at most one above all that ever were. An address of 0 is
+ * never found. */
 void addresses_add(address_map *self, uintptr_t address, uint32_t number);
 
 /* Does nothing if it is not there. */

@@ -6,19 +6,11 @@
  * proves nothing, and counts as a new object. That holds for any runtime and any allocator. */
 #pragma once
 
-#include <stdint.h>
+#include "harness/trace/record/addresses.h"
 
 typedef struct {
-    uintptr_t address; /* 0 once forgotten */
-    uint32_t below;    /* the next entry down in the same bucket */
-} pending_entry;
-
-/* Entries are numbered from 1. Since they come and go at the top, a hash bucket is a stack too. */
-typedef struct {
-    pending_entry *entries;
-    uint32_t *buckets;
+    address_map numbers; /* an entry's number is its height in the stack */
     uint32_t count;
-    uint32_t capacity; /* of both arrays: a power of two */
 } pending_stack;
 
 pending_stack pending_new(void);
