@@ -2,16 +2,12 @@
 
 #include "harness/process/child.h"
 
+#include <arpool/object.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 
 typedef int jemalloc_control(const char *, void *, size_t *, void *, size_t);
-
-static bool uses_nursery(void) {
-    bool (*ask)(void) = dlsym(RTLD_DEFAULT, "arpool_uses_nursery");
-    return ask ? ask() : !g_strcmp0(g_getenv("ARPOOL_ALLOCATOR"), "nursery");
-}
 
 #if !SANITIZED
 /* Some builds of jemalloc lack it, and would be handed glibc's blocks to free. */
@@ -36,9 +32,9 @@ void allocator_verify(const setup *self) {
                        self->of[AXIS_ALLOCATOR], family[i], provider.dli_fname,
                        *library ? "; is it installed?" : "");
     }
-    if (uses_nursery() != setup_uses_nursery(self))
+    if (arpool_uses_nursery() != setup_uses_nursery(self))
         child_fail("asked for the %s allocator, but arpool's nursery is %s",
-                   self->of[AXIS_ALLOCATOR], uses_nursery() ? "on" : "off");
+                   self->of[AXIS_ALLOCATOR], arpool_uses_nursery() ? "on" : "off");
 }
 
 void allocator_purge(void) {
@@ -58,7 +54,7 @@ heap_meter heap_meter_of_thread(void) {
     jemalloc_control *control = dlsym(RTLD_DEFAULT, "mallctl");
     heap_meter meter;
     size_t size = sizeof(void *);
-    if (!control || uses_nursery() ||
+    if (!control || arpool_uses_nursery() ||
         control("thread.allocatedp", &meter.allocated, &size, NULL, 0) != 0 ||
         control("thread.deallocatedp", &meter.freed, &size, NULL, 0) != 0)
         return (heap_meter){0};
