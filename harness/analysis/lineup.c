@@ -70,3 +70,8 @@ estimate lineup_mean_speedup(scenario *const *scenarios, size_t count, const con
     }
     return mean.ratio;
 }
+
+int lineup_inline_first(const contender *a, const contender *b) {
+    return setup_order(&a->scenario->setup, &b->scenario->setup, ~0U)
+               ?: setup_keyword(&a->setup, AXIS_BINDING) - setup_keyword(&b->setup, AXIS_BINDING);
+}

@@ -9,6 +9,9 @@ GPtrArray *lineup_of(const dataset *results);
 /* The bindings that occur in a lineup, inline first. */
 GPtrArray *lineup_bindings(const GPtrArray *lineup);
 
+/* By scenario, and then with the inline binding first. */
+int lineup_inline_first(const contender *a, const contender *b);
+
 /* The scenario's contender with the name and binding of `like`, or null. */
 const contender *lineup_find(const scenario *self, const contender *like);
 

@@ -1,5 +1,6 @@
 #include "harness/analysis/standings.h"
 
+#include "harness/analysis/breakdown.h"
 #include "harness/analysis/lineup.h"
 
 /* Those that use a pool or, if none does, all. */
@@ -108,13 +109,25 @@ int loss_order(const void *a, const void *b) {
     return (excess < 0) - (excess > 0);
 }
 
+/* A pool does not lose to a whole configuration that a suite shows in only a few scenarios. */
+static bool is_aside(const binding_standings *group, const contender *rival,
+                     const contender *leader) {
+    for (guint i = 0; differ_beyond_pool(rival, leader) && i < group->standings->len; i++) {
+        const standing *each = &g_array_index(group->standings, standing, i);
+        if (each->like->name == rival->name)
+            return !covers_most(each, group->scenarios);
+    }
+    return false;
+}
+
 static void find_losses(const comparison *self, binding_standings *group) {
     for (guint i = 0; group->leader && i < self->results->scenarios->len; i++) {
         const scenario *each = self->results->scenarios->pdata[i];
         loss worst = {.leader = lineup_find(each, group->leader->like)};
         for (guint j = 0; worst.leader && j < each->contenders->len; j++) {
             const contender *rival = each->contenders->pdata[j];
-            if (!is_pool(rival) || rival->setup.of[AXIS_BINDING] != group->binding)
+            if (!is_pool(rival) || rival->setup.of[AXIS_BINDING] != group->binding ||
+                is_aside(group, rival, worst.leader))
                 continue;
             estimate lead = speedup_over(self, rival, worst.leader, NULL);
             if (verdict_on(lead, 0) == VERDICT_FASTER && lead.value > worst.lead.value)

@@ -12,6 +12,7 @@ static const struct {
     [CHART_INTERVALS] = {"intervals", 4, 2}, [CHART_MEANS] = {"means", 4, 2},
     [CHART_ROUNDS] = {"rounds", 4, 2},       [CHART_HEAT] = {"heat", 4, 2},
     [CHART_BARS] = {"bars", 12, 4},          [CHART_CURVES] = {"curves", 12, 4},
+    [CHART_STEPS] = {"steps", 6, 2},
 };
 
 json_t *chart_text(const char *text) {

@@ -18,6 +18,7 @@ typedef enum {
     CHART_ROUNDS,    /* a row per category; points also have "rounds", a list of values */
     CHART_HEAT,      /* a row per category, a column per series; points also have "text" */
     CHART_BARS,      /* a row per category, and one series of percentages */
+    CHART_STEPS,     /* the same of costs; points also have "text", and the last may have "total" */
 } chart_kind;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "harness/report/charts.h"
 
+#include "harness/analysis/lineup.h"
 #include "harness/analysis/standings.h"
 #include "harness/report/wording.h"
 
@@ -215,9 +216,7 @@ static axis_set axes_shown(const dataset *results) {
 }
 
 static int inline_first(const void *first, const void *second) {
-    const contender *a = *(contender *const *)first, *b = *(contender *const *)second;
-    return setup_order(&a->scenario->setup, &b->scenario->setup, ~0U)
-               ?: setup_keyword(&a->setup, AXIS_BINDING) - setup_keyword(&b->setup, AXIS_BINDING);
+    return lineup_inline_first(*(contender *const *)first, *(contender *const *)second);
 }
 
 static int later_inline_first(const void *a, const void *b) {
@@ -265,6 +264,7 @@ json_t *charts_of(const comparison *self, bool for_paper) {
                      cost_label, for_paper, json_array()};
     if (self->count > 0)
         add_speedups(&all);
+    charts_add_breakdown(&all);
     charts_add_sweeps(&all);
     for (axis each = 0; each < AXIS_COUNT; each++)
         if (axes_with(AXIS_IS_LIST) & results->varying & AXIS_BIT(each))

@@ -24,6 +24,9 @@ void charts_finish(chart_set *self, chart drawn);
 /* Such as "fill size=256, 2 threads, inline". Free it. */
 char *charts_panel_title(const setup *where, axis_set shown, const contender *subject);
 
+/* What pool, counting and allocator each give, where contenders are whole configurations. */
+void charts_add_breakdown(chart_set *self);
+
 /* A curve for each numeric parameter and setting that has several values. */
 void charts_add_sweeps(chart_set *self);
 

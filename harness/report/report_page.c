@@ -125,6 +125,7 @@ char *report_page(const comparison *self, const json_t *charts, const char *fold
     table_finish(summary_caveats(self), STYLE_HTML, out);
     table_finish(summary_notes(self), STYLE_HTML, out);
     print_other_charts(charts, folder, out);
+    table_finish(summary_breakdown(self), STYLE_HTML, out);
     summary_print_overview(self, STYLE_HTML, out);
     summary_print_ranking(self, STYLE_HTML, out);
     summary_print_costs(self, STYLE_HTML, out);

@@ -107,6 +107,7 @@ void summary_print(const comparison *self, table_style style, FILE *out) {
     if (self->results->scenarios->len > 2) /* else the ranking is overview enough */
         summary_print_overview(self, style, out);
     g_autoptr(GArray) standings = standings_of(self);
+    table_finish(summary_breakdown(self), style, out);
     table_finish(summary_notes(self), style, out);
     table_finish(summary_means(self, standings), style, out);
     table_finish(summary_losses(self, standings), style, out);

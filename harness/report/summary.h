@@ -15,6 +15,11 @@ table *summary_answer(const comparison *self, const GArray *standings);
 table *summary_means(const comparison *self, const GArray *standings);
 table *summary_losses(const comparison *self, const GArray *standings);
 
+/* What pool, counting and allocator each give, if contenders are whole configurations: a table, and
+ * a further sentence for the answer in one binding. */
+table *summary_breakdown(const comparison *self);
+void summary_append_breakdown(GString *text, const comparison *self, const char *binding);
+
 /* Pauses, memory and counters, where they were measured. */
 void summary_print_costs(const comparison *self, table_style style, FILE *out);
 

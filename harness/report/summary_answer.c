@@ -78,6 +78,7 @@ table *summary_answer(const comparison *self, const GArray *standings) {
                                    group->losses->len == 1 ? "" : "s");
         else if (standings_have_winner(group) && group->lead.scenarios > 1)
             g_string_append(text, ". No scenario shows it losing");
+        summary_append_breakdown(text, self, group->binding);
         table_note(answer, "In the %s binding, %s.", group->binding, text->str);
     }
     if (answer->notes->len == 0)

@@ -87,6 +87,22 @@ char *word_name(const contender *subject) {
     return g_strconcat(subject->name, subject->is_floor ? " (floor)" : "", NULL);
 }
 
+char *word_parts(const contender *subject, unsigned parts) {
+    static const char *const nouns[] = {
+        [PART_POOL] = "pool", [PART_COUNTING] = "counts", [PART_ALLOCATOR] = "allocator"};
+    GString *text = g_string_new(NULL);
+    for (part each = 0; each < PART_COUNT; each++)
+        if (parts & PART_BIT(each))
+            g_string_append_printf(text, "%s%s %s", text->len ? ", " : "",
+                                   part_value(subject, each), nouns[each]);
+    return g_string_free(text, FALSE);
+}
+
+char *word_step(const breakdown_step *step) {
+    g_autofree char *parts = word_parts(step->to, step->changed);
+    return g_strconcat(step->to == step->to->baseline ? "" : "+ ", parts, NULL);
+}
+
 char *word_baseline(const comparison *self, const char *binding) {
     const char *used = NULL;
     bool several = false, crosses = false;
@@ -112,7 +128,13 @@ char *word_common_axes(const dataset *results) {
         if (!(axes[each].flags & AXIS_REQUIRED) &&
             !g_strcmp0(common.of[each], axes[each].default_value))
             common.of[each] = NULL;
-    g_autofree char *text = setup_describe_axes(&common, ~results->varying);
+    axis_set varying = results->varying;
+    for (guint i = 0; i < results->contenders->len; i++) {
+        const contender *each = results->contenders->pdata[i];
+        if (!each->is_recorded) /* whose own sentence says what it ran on */
+            varying |= each->fixed & setup_differences(&each->setup, &each->scenario->setup);
+    }
+    g_autofree char *text = setup_describe_axes(&common, ~varying);
     return *text ? g_strdup_printf(" (%s)", text) : g_strdup("");
 }
 

@@ -2,7 +2,7 @@
  * text. */
 #pragma once
 
-#include "harness/analysis/comparison.h"
+#include "harness/analysis/breakdown.h"
 
 /* Three significant digits: 0.00123, 4.50, 12,300. */
 char *word_number(double number);
@@ -31,10 +31,16 @@ char *word_shares(const char *thread_shares);
 /* "flat", or "none (floor)". */
 char *word_name(const contender *subject);
 
+/* "flat pool, biased counts": those of its parts that are named. */
+char *word_parts(const contender *subject, unsigned parts);
+
+/* The same for what a step changes, after a "+" unless it is the first. */
+char *word_step(const breakdown_step *step);
+
 /* What speedups are over, for rows of one binding, or of all if that is null. */
 char *word_baseline(const comparison *self, const char *binding);
 
-/* " (plain, jemalloc)": what all the scenarios have in common. */
+/* " (plain, jemalloc)": what all the scenarios and contenders have in common. */
 char *word_common_axes(const dataset *results);
 
 extern const char *const verdict_names[];

@@ -12,12 +12,11 @@ from matplotlib.lines import Line2D  # type: ignore
 import panels
 import rows
 from axis import share_scales, take_off_scale
-from looks import Json, Looks, Medium, in_order, name_of, shorten
+from looks import BOLD, Json, Looks, Medium, in_order, name_of, shorten
 
 TALLEST_PANEL = 40
 LONE_PANEL_WIDTH = 7.5  # on a screen
 HEAT_CELL = 0.58
-BOLD = 1.15  # how much wider
 GREY = "#555555"
 
 
@@ -37,7 +36,7 @@ def box_of(chart: Json, panel: Json, medium: Medium) -> Box:
         label = medium.wrap(chart["value_label"], 1.1 * medium.panel_height)
         left = medium.height_of(label) + medium.width_of("500M") + 0.12
         return Box(panel, left, medium.panel_width, medium.panel_height, 1.5 * medium.line)
-    left = max(map(medium.width_of, rows.row_labels(panel, medium).values())) + 0.1
+    left = max(map(medium.width_of, rows.row_labels(kind, panel, medium).values())) + 0.1
     left += 1.3 * medium.line * bool(chart["place_label"])
     height = sum(rows.row_heights(kind, panel, medium).values())
     height = min(TALLEST_PANEL, max(height, medium.width_of(chart["place_label"])))
@@ -45,7 +44,8 @@ def box_of(chart: Json, panel: Json, medium: Medium) -> Box:
         longest = max(medium.width_of(name_of(series)) for series in panel["series"])
         width = left + max(2, HEAT_CELL * len(panel["series"]))
         return Box(panel, left, width, height, 0.5 * longest + 1.5 * medium.line)
-    return Box(panel, left, left + medium.panel_width * 0.65, height, 1.5 * medium.line)
+    share = 1.2 if kind == "steps" else 0.65  # steps have words beside their bars
+    return Box(panel, left, left + medium.panel_width * share, height, 1.5 * medium.line)
 
 
 def in_bands(boxes: list[Box], width: float) -> list[list[Box]]:
@@ -65,7 +65,7 @@ def in_bands(boxes: list[Box], width: float) -> list[list[Box]]:
 
 def legend_of(chart: Json, looks: Looks) -> dict[str, Any]:
     all_series = in_order(series for panel in chart["panels"] for series in panel["series"])
-    if chart["kind"] in ("heat", "bars", "means"):
+    if chart["kind"] in ("heat", "bars", "means", "steps"):
         return {}
     looks.choose_dashes(all_series)
     # The space keeps matplotlib from dropping a name that starts with an underscore.

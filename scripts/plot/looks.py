@@ -17,6 +17,7 @@ KNOWN = {
 SPARE_COLOURS = ["#000000", "#ff5500", "#e7298a", "#00c5c5", "#66cc00", "#1a1aff", "#004d40",
                  "#b388ff", "#d4a373", "#37474f", "#ff8a80"]
 SPARE_MARKERS = "o^sDvP<>Xp"  # drawn hollow, unlike those above
+BOLD = 1.15  # how much wider
 DASHES = [(), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (8, 2), (3, 1, 1, 1, 1, 1), (2, 2.5)]
 
 

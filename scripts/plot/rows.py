@@ -7,25 +7,26 @@ from typing import Any, Iterator
 from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE  # type: ignore
 
 from axis import apply_scale, ends_of, far_behind, inches_of, on_same_scale, places_of, points_of
-from looks import Json, Looks, Medium, in_order, name_of, shorten
-from scale import LinearScale, Scale, scale_for
+from looks import BOLD, Json, Looks, Medium, in_order, name_of, shorten
+from scale import LinearScale, Scale, scale_for, short
 
 HEAT_RANGE = 3  # doublings from white to the deepest colour
 ROUNDS_SHOWN = 0.98  # the share that the axis must hold
 
 
-def row_labels(panel: Json, medium: Medium) -> dict[str, str]:
-    widest = min(0.42 * medium.width, 2.3)
+def row_labels(kind: str, panel: Json, medium: Medium) -> dict[str, str]:
+    widest = min(0.42 * medium.width, 1.9 if kind == "steps" else 2.3)
     return {row: medium.wrap(shorten(row, 60), widest) for row in places_of(panel)}
 
 
 def row_heights(kind: str, panel: Json, medium: Medium) -> dict[str, float]:
     """Each is tall enough for its label, and for its markers one above the other."""
     counts = collections.Counter(point["at"] for point in points_of(panel))
-    least = {"heat": 1.9, "means": 1.3 if medium.is_paper else 1.6}.get(kind, 1) * medium.line
+    least = medium.line * {"heat": 1.9, "means": 1.3 if medium.is_paper else 1.6,
+                           "steps": 2.6 if medium.is_paper else 3}.get(kind, 1)
     return {row: max(least, medium.height_of(label),
                      (counts[row] + 0.4) * medium.marker_pitch * (kind in ("intervals", "rounds")))
-            for row, label in row_labels(panel, medium).items()}
+            for row, label in row_labels(kind, panel, medium).items()}
 
 
 def label_rows(axes: Any, kind: str, panel: Json, medium: Medium) -> dict[str, tuple[float, float]]:
@@ -34,10 +35,10 @@ def label_rows(axes: Any, kind: str, panel: Json, medium: Medium) -> dict[str, t
     edges = [0, *itertools.accumulate(heights.values())]
     spans = dict(zip(heights, itertools.pairwise(edges)))
     axes.set_yticks([sum(span) / 2 for span in spans.values()],
-                    list(row_labels(panel, medium).values()))
+                    list(row_labels(kind, panel, medium).values()))
     axes.set_ylim(edges[-1], 0)
     axes.tick_params(axis="y", length=0)
-    for span in list(spans.values())[1::2] if kind not in ("heat", "bars") else ():
+    for span in list(spans.values())[1::2] if kind not in ("heat", "bars", "steps") else ():
         axes.axhspan(*span, color="#f3f3f3", linewidth=0, zorder=0)
     return spans
 
@@ -149,5 +150,28 @@ def draw_bars(axes: Any, panel: Json, looks: Looks) -> None:
     axes.set_xlim(0, 115)
 
 
+def draw_steps(axes: Any, panel: Json, looks: Looks) -> None:
+    medium, points = looks.medium, points_of(panel)
+    spans = label_rows(axes, "steps", panel, medium)
+    width = inches_of(axes)[0]
+
+    def axis_length_for(point: Json) -> float:
+        """That leaves room for its words after its bar."""
+        words = max(medium.width_of(point["text"]), BOLD * medium.width_of(point.get("total", "")))
+        return ends_of(point)[1] / max(0.2, 1 - (words + 0.1) / width)
+
+    axes.set_xlim(0, max(map(axis_length_for, points_of(on_same_scale(panel)))))
+    axes.xaxis.set_major_formatter(lambda number, _: short(number))
+    for index, point in enumerate(points):
+        y, (low, high) = sum(spans[point["at"]]) / 2, ends_of(point)
+        colour = "#9a9a9a" if index == 0 else "#009e73" if point is points[-1] else "#8fcfbb"
+        axes.barh(y, point["value"], 1.9 * medium.line, color=colour)
+        axes.hlines(y, low, high, color="#222222", linewidth=0.8)
+        place = {"xy": (high, y), "xytext": (5, 0), "textcoords": "offset points"}
+        axes.annotate(point["text"], va="bottom" if "total" in point else "center", **place)
+        if "total" in point:
+            axes.annotate(point["total"], va="top", weight="bold", **{**place, "xytext": (5, -2)})
+
+
 DRAW = {"intervals": draw_intervals, "means": draw_means, "rounds": draw_rounds,
-        "heat": draw_heat, "bars": draw_bars}
+        "heat": draw_heat, "bars": draw_bars, "steps": draw_steps}
