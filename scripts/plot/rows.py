@@ -167,10 +167,11 @@ def draw_steps(axes: Any, panel: Json, looks: Looks) -> None:
         colour = "#9a9a9a" if index == 0 else "#009e73" if point is points[-1] else "#8fcfbb"
         axes.barh(y, point["value"], 1.9 * medium.line, color=colour)
         axes.hlines(y, low, high, color="#222222", linewidth=0.8)
-        place = {"xy": (high, y), "xytext": (5, 0), "textcoords": "offset points"}
-        axes.annotate(point["text"], va="bottom" if "total" in point else "center", **place)
+        axes.annotate(point["text"], (high, y), (5, 0), textcoords="offset points",
+                      va="bottom" if "total" in point else "center")
         if "total" in point:
-            axes.annotate(point["total"], va="top", weight="bold", **{**place, "xytext": (5, -2)})
+            axes.annotate(point["total"], (high, y), (5, -2), textcoords="offset points", va="top",
+                          weight="bold")
 
 
 DRAW = {"intervals": draw_intervals, "means": draw_means, "rounds": draw_rounds,

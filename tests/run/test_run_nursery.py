@@ -2,7 +2,7 @@
 import os
 
 from driver import POOLBENCH, parse_csv
-from runs import RunTest
+from runs import RunTest, needs_jemalloc
 
 FLAT = ("--impl", "flat", "--binding", "call")
 
@@ -15,6 +15,14 @@ class Nursery(RunTest):
                                 "system,nursery", env={**os.environ, "ARPOOL_ALLOCATOR": value})
             self.assertEqual(sorted((row["allocator"], row["status"]) for row in rows),
                              3 * [("nursery", "ok")] + 3 * [("system", "ok")])
+
+    @needs_jemalloc
+    def test_instructions_are_counted_on_it(self):
+        """Under Valgrind, the library would choose malloc by itself."""
+        rows = self.measure(*FLAT, "--workload", "alloc", "--allocator", "jemalloc,nursery",
+                            "--measure", "instructions")
+        on_jemalloc, on_nursery = (float(row["instructions"]) / float(row["ops"]) for row in rows)
+        self.assertLess(on_nursery, 0.9 * on_jemalloc)
 
     def test_what_cannot_use_it_is_left_out(self):
         for reason, *words in (("calls malloc itself", "--workload", "bare-malloc"),

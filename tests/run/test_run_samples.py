@@ -84,8 +84,8 @@ class Figures(RunTest):
     @needs_jemalloc
     def test_allocators_are_the_samples_own(self):
         rows = self.measure("--impl", "flat", "--binding", "call", "--workload", "alloc",
-                            "--allocator", "jemalloc,system,nursery,mimalloc", "--measure", "memory",
-                            env={**os.environ, "LD_PRELOAD": "libjemalloc.so.2"})
+                            "--allocator", "jemalloc,system,nursery,mimalloc", "--measure",
+                            "memory", env={**os.environ, "LD_PRELOAD": "libjemalloc.so.2"})
         self.assertEqual({row["allocator"]: bool(row["heap_peak_bytes"]) for row in rows},
                          {"jemalloc": True, "system": False, "nursery": False, "mimalloc": False})
 
