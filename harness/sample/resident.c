@@ -93,6 +93,8 @@ static void stop_watching(bool is_on) {
 }
 
 void observe_resident(team_options team, uint64_t iterations, json_t *reply) {
+    if (!team.workload) /* it is written straight on a library, so there are no calls to watch */
+        return;
     /* With huge pages, the figure would follow the machine's settings, in steps of 2 MiB. */
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     const arpool_plugin pool = team.task.pool;

@@ -71,8 +71,7 @@ json_t *sample_take(const char *pool_path, const char *settings, sample_request 
     }
     if (request.iterations) {
         team.workload = watched;
-        if (watched)
-            observe_resident(team, request.iterations, reply);
+        observe_resident(team, request.iterations, reply);
         return reply;
     }
     turns_sit(request.seat);
