@@ -59,6 +59,9 @@ static const char *pool_skip_reason(const planned_scenario *where, const planned
         return "it has no version of this workload";
     if (where->outside && pool->build->label)
         return "a workload from a C file is compiled for this build only";
+    if (pool->build->label && json_object_size(pool->inline_workloads) &&
+        !json_object_get(pool->inline_workloads, where->workload->name))
+        return "its build does not have this workload";
     if (setup_uses_nursery(&who->setup) && !pool->build->has_nursery)
         return "its build is older than the nursery";
     if (pool->is_floor && !pool->inline_only && scenario_traits(where) & WORKLOAD_NEEDS_POOL)
