@@ -28,13 +28,13 @@ static void handoff_wait(unsigned spins) {
         sched_yield();
 }
 
-/* arpool_new_counted would make an atomic object whenever releases wait for the owner. */
+/* arpool_new_counted makes an atomic object whenever releases wait for the owner. */
 ARPOOL_INLINE fresh_object *handoff_new(handoff_channel *channel, const workload_task *task) {
+    fresh_object *object = fresh_new(task, task->counting, &channel->deaths);
     if (task->counting != ARPOOL_BIASED)
-        return fresh_new(task, task->counting, &channel->deaths);
-    fresh_object *object = arpool_new(&fresh_class);
-    object->base.refs = arpool_refs_new_biased();
-    object->deaths = &channel->deaths;
+        return object;
+    if (!(object->base.refs & ARPOOL_REFS_BIASED))
+        object->base.refs = arpool_refs_new_biased();
     return task->param[1] ? arpool_disown(object) : object;
 }
 

@@ -1,4 +1,5 @@
 /* ARPOOL_DEBUG, and its missing-pools and high-water reports. */
+#include "core/nursery/nursery.h"
 #include "core/pool.h"
 
 #include <pthread.h>

@@ -80,14 +80,13 @@ static void free_dying(arpool_object *object) {
 }
 
 static void run_dealloc(destruction *state, arpool_object *object) {
-    void (*dealloc)(void *) = object_class(object)->dealloc;
     size_t first_released = state->waiting.length;
-    if (dealloc && !arpool_run_dealloc(object, dealloc, ARPOOL_THREAD->fast_levels))
-        arpool_free_later(object);
-    else if (state->waiting.length <= first_released)
-        free_dying(object);
-    else
-        append(&state->waiting, (dying_object){object, true});
+    if (arpool_run_dealloc(object, object_class(object)->dealloc)) {
+        if (state->waiting.length <= first_released)
+            free_dying(object);
+        else
+            append(&state->waiting, (dying_object){object, true});
+    }
     if (state->waiting.length > first_released)
         reverse_from(&state->waiting, first_released);
 }
@@ -179,7 +178,8 @@ __attribute__((noinline)) void arpool_destroy_slow(arpool_object *object) {
             return;
         }
     }
-    if (arpool_finalize(object, object_class(object)->dealloc, ARPOOL_THREAD->fast_levels))
+    arpool_mark_dying(object);
+    if (arpool_run_dealloc(object, object_class(object)->dealloc))
         free_object(object);
 }
 

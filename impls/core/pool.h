@@ -64,9 +64,6 @@ enum {
 
 extern unsigned debug_modes __attribute__((visibility("hidden")));
 
-/* Once they are set. */
-void nursery_choose(void);
-
 /* Before a pop under a debug mode. Returns the thread's high-water mark. */
 size_t debug_note_slots_in_use(const arpool_plugin *pool, size_t slots);
 void debug_report_missing_pool(void *object, arpool_site site);

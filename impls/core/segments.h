@@ -10,11 +10,14 @@ typedef struct {
     bool aligned; /* to its size, which is then a power of two */
 } segment;
 
+/* For a pool that is free to choose. */
+size_t segment_best_size(void);
+
 /* `beneath` is the segment before it. Null if memory has run out. */
 void *segment_new(segment which, void *beneath);
 void segment_free(segment which, void *memory);
 
-/* The bytes that were taken from malloc or the kernel when it was made. */
+/* The bytes that were taken from malloc, the nursery or the kernel when it was made. */
 size_t segment_cost(segment which);
 
 /* Straight from the kernel, for munmap to free. Null if memory has run out. */

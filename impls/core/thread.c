@@ -1,5 +1,6 @@
 /* Thread-local state, and the work that is done when a thread ends or forks. */
-#include "core/nursery/slab.h"
+#include "core/nursery/nursery.h"
+#include "core/object.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,5 @@
 /* Whether objects come from the nursery. A heap checker sees only what comes from malloc. */
+#include "core/nursery/nursery.h"
 #include "core/pool.h"
 
 #include <strings.h>

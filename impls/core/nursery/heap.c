@@ -95,13 +95,17 @@ static arpool_slab *fetched(heap *self, arpool_slab *slab) {
     return slab ? own(self, slab) : NULL;
 }
 
+static arpool_slab *empty_slab(heap *self) {
+    arpool_slab *slab = spare_take_newest(self, EMPTY_SPARES);
+    return slab ? slab : fetched(self, depot_take_empty());
+}
+
 /* The space between survivors is used before any empty slab is. */
 static arpool_slab *next_slab(heap *self, size_t size_class) {
     arpool_slab *slab = spare_take_newest(self, size_class);
     if (slab || (slab = fetched(self, depot_take_partial(size_class))))
         return slab;
-    if ((slab = spare_take_newest(self, EMPTY_SPARES)) ||
-        (slab = fetched(self, depot_take_empty())))
+    if ((slab = empty_slab(self)))
         slab_format(slab, size_class * ARPOOL_NURSERY_STEP);
     return slab;
 }
@@ -129,16 +133,20 @@ void *arpool_nursery_refill(size_t size_class) {
     return first;
 }
 
-void arpool_nursery_free_remote(void *memory) {
-    arpool_slab *slab = arpool_slab_of(memory);
-    if (!slab_free_remote(slab, memory))
-        return;
-    depot_unlist(slab);
+static void keep_as_spare(arpool_slab *slab) {
     heap *self = heap_of_thread();
     if (self)
         spare_add(self, own(self, slab));
     else
         depot_give(slab);
+}
+
+void arpool_nursery_free_remote(void *memory) {
+    arpool_slab *slab = arpool_slab_of(memory);
+    if (!slab_free_remote(slab, memory))
+        return;
+    depot_unlist(slab);
+    keep_as_spare(slab);
 }
 
 void arpool_nursery_slab_emptied(arpool_slab *slab) {
@@ -148,4 +156,14 @@ void arpool_nursery_slab_emptied(arpool_slab *slab) {
         return;
     spare_remove(self, size_class, slab);
     spare_add(self, slab);
+}
+
+void *nursery_borrow_slab(void) {
+    heap *self = heap_of_thread();
+    arpool_slab *slab = self ? empty_slab(self) : NULL;
+    return slab ? slab_memory(slab) : NULL;
+}
+
+void nursery_return_slab(void *memory) {
+    keep_as_spare(arpool_slab_of(memory));
 }

@@ -14,6 +14,7 @@
  */
 #pragma once
 
+#include "core/nursery/nursery.h"
 #include "core/object.h"
 
 /* A slab with no owner and some space has its size class as its state. */
@@ -27,9 +28,6 @@ typedef enum {
 } slab_state;
 
 enum { SLABS_PER_ARENA = ARPOOL_ARENA_BYTES / ARPOOL_SLAB_BYTES };
-
-/* Has nothing ready and owns no slab, so the fast paths need no test for a thread's first use. */
-extern arpool_heap no_heap;
 
 static inline void *slab_arena(const arpool_slab *slab) {
     return (void *)((uintptr_t)slab & -(uintptr_t)ARPOOL_ARENA_BYTES);

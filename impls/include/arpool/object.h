@@ -15,9 +15,14 @@ ARPOOL_API void *arpool_memory_aligned_for(const arpool_class *cls, size_t size)
 /* While remote releases wait, new objects are atomic, or a thread that never settles would pile up
  * garbage without bound. Settling here would run deallocs where no caller expects them. */
 ARPOOL_INLINE uint64_t arpool_refs_new(arpool_counting counting) {
-    if (counting == ARPOOL_BIASED && ARPOOL_LIKELY(!arpool_has_remote_releases()))
-        return arpool_refs_new_biased();
-    return counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN : ARPOOL_REFS_ATOMIC | 1;
+    if (counting != ARPOOL_BIASED)
+        return counting == ARPOOL_PLAIN ? ARPOOL_REFS_LAST_PLAIN : ARPOOL_REFS_ATOMIC | 1;
+    const arpool_owner *owner = ARPOOL_THREAD->owner;
+    if (ARPOOL_UNLIKELY(!owner))
+        arpool_become_owner();
+    else if (ARPOOL_UNLIKELY(__atomic_load_n(&owner->remote_list, __ATOMIC_RELAXED)))
+        return ARPOOL_REFS_ATOMIC | 1;
+    return arpool_refs_new_biased();
 }
 
 ARPOOL_INLINE bool arpool_size_suits(const arpool_class *cls, size_t size) {

@@ -7,9 +7,6 @@
 enum {
     FIBER_FIRST_CHUNK_BYTES = 512, /* a program may have a million fibers */
     FIRST_CHUNK_BYTES = 4096,      /* most threads never need more */
-    /* The largest size whose slabs jemalloc reuses as they are. It merges larger ones when they are
-     * freed, and the next spike then pays for fresh pages. */
-    CHUNK_BYTES = 12 * 1024,
 };
 
 /* Lets claim look under the cursor of a thread that has no chunk. */
@@ -37,7 +34,7 @@ static size_t size_above(const chunk *beneath) {
     if (!beneath)
         return running_fiber_stack() ? FIBER_FIRST_CHUNK_BYTES : FIRST_CHUNK_BYTES;
     return (char *)beneath->end - (char *)beneath < FIRST_CHUNK_BYTES ? FIRST_CHUNK_BYTES
-                                                                      : CHUNK_BYTES;
+                                                                      : segment_best_size();
 }
 
 static chunk *chunk_new(chunk *beneath) {
@@ -82,10 +79,20 @@ void chunk_step_up(void) {
         start_stack();
     if (!next)
         next = chunk_new(chunk_hot());
+    next->entered_early = false;
     next->beneath = chunk_hot();
     next->cursor_beneath = arpool_flat_thread.cursor;
     next->slots_beneath = chunks_slots_in_use();
     enter(next, next->slots);
+}
+
+/* Not twice in a row, or unwinding many small pools would step up and down for each. */
+void chunk_step_up_early(void) {
+    const chunk *spare = arpool_flat_thread.spare;
+    if (!spare || spare->entered_early)
+        return;
+    chunk_step_up();
+    chunk_hot()->entered_early = true;
 }
 
 bool chunk_step_down(void) {

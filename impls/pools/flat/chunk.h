@@ -1,7 +1,8 @@
 /* flat's storage: a stack of chunks that never move, with at most one spare.
  *
- * Chunks are small enough for malloc's thread cache, so a big pool costs no system call or page
- * fault the second time. Those of a huge one are mapped, and go back to the system as it drains.
+ * Chunks are small enough for the allocator to keep at hand, so a big pool costs no system call or
+ * page fault the second time. Those of a huge one are mapped, and go back to the system as it
+ * drains.
  */
 #pragma once
 
@@ -13,10 +14,15 @@ typedef struct arpool_flat_chunk {
     struct arpool_flat_chunk *beneath;
     uintptr_t *cursor_beneath; /* where the chunk beneath was left */
     uintptr_t *end;
-    size_t index, slots_beneath;
+    size_t slots_beneath;
+    uint32_t index;
+    bool entered_early;
     uintptr_t sentinel; /* ARPOOL_FLAT_SENTINEL */
     uintptr_t slots[];
 } chunk;
+
+/* So far may a drain look under any slot. */
+enum { CHUNK_HEADER_WORDS = sizeof(chunk) / sizeof(uintptr_t) };
 
 enum {
     TOKEN_DEBUG = 1 << 3, /* on the caller's copy under a debug mode, to take its pop slow */
@@ -38,6 +44,11 @@ static inline chunk *chunk_hot(void) {
 }
 
 void chunk_step_up(void);
+
+/* For a pop that ends within NEAR_EDGE bytes of a chunk's end. Moves to the spare, so that a cycle
+ * of small pools does not cross the edge twice each time. */
+enum { NEAR_EDGE = 512 };
+ARPOOL_COLD void chunk_step_up_early(void);
 
 /* Leaves the hot chunk, which is empty. False if it is the first. */
 bool chunk_step_down(void);

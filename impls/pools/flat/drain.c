@@ -8,8 +8,10 @@
 ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
     uint64_t refs = arpool_refs(object);
     uintptr_t *newest = (*cursor)--;
-    if (ARPOOL_LIKELY(refs == ARPOOL_REFS_LAST_PLAIN))
+    if (ARPOOL_LIKELY(arpool_count_try_end(object, refs)))
         return true;
+    if (arpool_count_try_drop(object, refs) || arpool_count_try_drop_as_owner(object, refs))
+        return false;
     if (!arpool_refs_are_shared(refs))
         return arpool_count_drop(object);
 
@@ -17,8 +19,8 @@ ARPOOL_INLINE bool drop_newest(uintptr_t **cursor, arpool_object *object) {
         --*cursor;
     uint64_t run = (uint64_t)(newest - *cursor);
     if (refs & ARPOOL_REFS_BIASED)
-        return arpool_count_drop_biased(object, refs, run);
-    uint64_t count = arpool_count_subtract(object, refs, run);
+        return arpool_biased_drop(object, run);
+    uint64_t count = arpool_count_subtract(object, run);
     if (ARPOOL_UNLIKELY(count < run))
         arpool_fatal("over-release: %s %p is in the pool more often than it is retained",
                      object_class_name(object), (void *)object);
@@ -65,14 +67,20 @@ ARPOOL_INLINE arpool_flat_local *after_user_code(arpool_flat_local *self, uintpt
 ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_local *self, uintptr_t *pool) {
     for (;; self = after_user_code(self, pool)) {
         uintptr_t *cursor = self->cursor, slot;
+        arpool_batch batch = arpool_batch_begin();
         while (ARPOOL_LIKELY(!((slot = cursor[-1]) & 1))) {
+            __builtin_prefetch((void *)cursor[-1 - CHUNK_HEADER_WORDS], 1);
             if (!drop_newest(&cursor, (arpool_object *)slot))
                 continue;
             self->cursor = cursor;
-            arpool_destroy_inline((arpool_object *)slot);
+            arpool_batch_destroy(&batch, (arpool_object *)slot);
             self = after_user_code(self, pool);
-            cursor = self->cursor;
+            if (ARPOOL_UNLIKELY(self->cursor != cursor)) {
+                __asm__ volatile("" ::: "memory");
+                cursor = self->cursor;
+            }
         }
+        arpool_batch_end(&batch);
         uintptr_t kind = slot & ARPOOL_FLAT_KIND;
         if (ARPOOL_LIKELY(kind == ARPOOL_FLAT_BOUNDARY))
             return cursor - 1;
@@ -103,8 +111,11 @@ void arpool_flat_drain(void *token) {
             return;
         self->top = *boundary;
         self->cursor = boundary;
-        if (ARPOOL_LIKELY(pool == (uintptr_t)token))
-            return;
+        if (ARPOOL_UNLIKELY(pool != (uintptr_t)token))
+            continue;
+        if (ARPOOL_UNLIKELY((uintptr_t)self->limit - (uintptr_t)boundary < NEAR_EDGE))
+            chunk_step_up_early();
+        return;
     }
 }
 

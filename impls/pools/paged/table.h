@@ -43,12 +43,14 @@ static void destroy_and_drain(uintptr_t *stop, uint64_t position, arpool_object 
     arpool_paged_local *self = ARPOOL_TLS(ARPOOL_POOL_THREAD);
     uint64_t outer = self->lowest_pop;
     self->lowest_pop = position + 1;
+    arpool_batch batch = arpool_batch_begin();
     do {
-        arpool_destroy_inline(dead);
+        arpool_batch_destroy(&batch, dead);
         self = ARPOOL_TLS_AGAIN(ARPOOL_POOL_THREAD, self);
         if (ARPOOL_UNLIKELY(self->lowest_pop <= position))
             bad_pop_in_dealloc();
     } while ((dead = arpool_paged_sweep(self, stop)));
+    arpool_batch_end(&batch);
     self->lowest_pop = outer;
 }
 

@@ -77,18 +77,19 @@ static void put_off_entries_above(void **token) {
  * entries and chunks. */
 static void unwind(void **token) {
     chunk *home = chunk_of(token);
+    arpool_batch batch = arpool_batch_begin();
     for (size_t budget = SLOTS;; budget--) {
         if (ARPOOL_UNLIKELY(lazy.hot != home))
             put_off_chunks_above(home);
-        if (lazy.top == token)
-            return;
-        if (ARPOOL_UNLIKELY(!budget))
+        if (lazy.top == token || ARPOOL_UNLIKELY(!budget))
             break;
         arpool_object *object = *--lazy.top;
         if (arpool_count_drop(object))
-            arpool_destroy_inline(object);
+            arpool_batch_destroy(&batch, object);
     }
-    put_off_entries_above(token);
+    arpool_batch_end(&batch);
+    if (ARPOOL_UNLIKELY(lazy.top != token))
+        put_off_entries_above(token);
 }
 
 /* What these deallocs autorelease is due as well, so they run in a pool of their own. */
@@ -96,11 +97,13 @@ static void step(void) {
     chunk *due = lazy.backlog;
     lazy.backlog = due->older;
     void **token = lazy.top;
+    arpool_batch batch = arpool_batch_begin();
     for (void **entry = due->slots + due->length; entry != due->slots;) {
         arpool_object *object = *--entry;
         if (arpool_count_drop(object))
-            arpool_destroy_inline(object);
+            arpool_batch_destroy(&batch, object);
     }
+    arpool_batch_end(&batch);
     chunk_free(lazy.spare);
     lazy.spare = due;
     unwind(token);

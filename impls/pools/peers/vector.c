@@ -32,15 +32,17 @@ static void autorelease(void *object) {
  * A dealloc may add entries and move the array. */
 static __attribute__((noinline)) void drain(size_t length) {
     void **top = stack.top, **bottom = stack.first + length;
+    arpool_batch batch = arpool_batch_begin();
     do {
         arpool_object *object = *--top;
         if (!arpool_count_drop(object))
             continue;
         stack.top = top;
-        arpool_destroy_inline(object);
+        arpool_batch_destroy(&batch, object);
         top = stack.top;
         bottom = stack.first + length;
     } while (top != bottom);
+    arpool_batch_end(&batch);
     stack.top = top;
 }
 

@@ -86,10 +86,12 @@ ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, bo
     }
     if (!arpool_count_drop(header))
         return;
-    int levels = ARPOOL_THREAD->fast_levels;
-    const arpool_allocation *place = arpool_allocation_of(header);
-    if (ARPOOL_UNLIKELY(levels <= 0 || arpool_has_side_record(header)))
+    if (arpool_needs_slow_destroy(header->isa & ~ARPOOL_ISA_PREFIX, ARPOOL_THREAD->fast_levels)) {
         arpool_destroy_slow(header);
-    else if (arpool_finalize(header, has_helpers ? cls->dealloc : NULL, levels))
+        return;
+    }
+    arpool_mark_dying(header);
+    const arpool_allocation *place = arpool_allocation_of(header);
+    if (arpool_run_dealloc(header, has_helpers ? cls->dealloc : NULL))
         arpool_deallocate(place->memory, place->origin);
 }

@@ -18,8 +18,9 @@
 #define ARPOOL_REFS_BIASED (UINT64_C(1) << 62)
 #define ARPOOL_REFS_DYING (UINT64_C(1) << 61)
 #define ARPOOL_REFS_DEAD (UINT64_C(1) << 60)
-#define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise an atomic count at any time  \
-                                              */
+#define ARPOOL_REFS_WEAK                                                                           \
+    (UINT64_C(1) << 59) /* a weak load can raise an atomic count at any time                       \
+                         */
 #define ARPOOL_REFS_COUNT (ARPOOL_REFS_WEAK - 1)
 #define ARPOOL_REFS_START_DYING (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING | UINT64_C(1) << 50)
 
@@ -78,10 +79,8 @@ ARPOOL_API bool arpool_biased_drop(arpool_object *object, uint64_t fewer);
 ARPOOL_API void arpool_biased_merge(arpool_object *object);
 ARPOOL_API ARPOOL_COLD void arpool_become_owner(void);
 
-/* The word of a new biased object. */
+/* The word of a new biased object, on a thread that is an owner. */
 ARPOOL_INLINE uint64_t arpool_refs_new_biased(void) {
-    if (ARPOOL_UNLIKELY(!ARPOOL_THREAD->owner))
-        arpool_become_owner();
     ARPOOL_THREAD->biased_objects++;
     return ARPOOL_THREAD->bias;
 }
@@ -119,47 +118,53 @@ ARPOOL_INLINE bool arpool_refs_are_shared(uint64_t refs) {
     return (refs & (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING)) == ARPOOL_REFS_ATOMIC;
 }
 
-/* Lowers an atomic count that was just seen as `refs`, and returns the count before.
- *
- * A caller that holds every reference needs no atomic instruction, since no other thread can reach
- * the count. A weak reference could, but it sets a flag that fails the comparison.
- *
- * Release publishes this thread's writes to whoever destroys the object; acquire is for when that
- * is us. */
-ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t refs, uint64_t fewer) {
-    uint64_t count = fewer;
-    if (refs != (ARPOOL_REFS_ATOMIC | fewer) ||
-        __atomic_load_n(&object->refs, __ATOMIC_ACQUIRE) != refs) {
-        ARPOOL_HAPPENS_BEFORE(&object->refs);
-        count = __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
+/* Whether the caller's `fewer` references are all that an atomic count, just seen as `refs`, has.
+ * Then it needs no atomic instruction, since no other thread can reach the count. A weak reference
+ * could, but it sets a flag that fails the comparison. Acquire: the caller destroys the object. */
+ARPOOL_INLINE bool arpool_holds_all(arpool_object *object, uint64_t refs, uint64_t fewer) {
+    if (refs != (ARPOOL_REFS_ATOMIC | fewer))
+        return false;
+    (void)__atomic_load_n(&object->refs, __ATOMIC_ACQUIRE);
+    ARPOOL_HAPPENS_AFTER(&object->refs);
+    return true;
+}
+
+/* Gives up the only reference, of any kind, if it takes no more than looking at the object. */
+ARPOOL_INLINE bool arpool_count_try_end(arpool_object *object, uint64_t refs) {
+    if (refs == ARPOOL_THREAD->bias && ARPOOL_LIKELY(!arpool_has_side_record(object))) {
+        ARPOOL_THREAD->biased_objects--;
+        return true;
     }
+    return arpool_holds_all(object, refs, 1) || refs == ARPOOL_REFS_LAST_PLAIN;
+}
+
+/* Gives up a reference if this thread owns the count and has another. */
+ARPOOL_INLINE bool arpool_count_try_drop_as_owner(arpool_object *object, uint64_t refs) {
+    if (arpool_owner_spare(refs) - 1 >= ARPOOL_OWNER_COUNT_MAX - 1)
+        return false;
+    arpool_set_refs(object, refs - 1);
+    return true;
+}
+
+/* Lowers an atomic count, and returns the count before. Release publishes this thread's writes to
+ * whoever destroys the object; acquire is for when that is us. */
+ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t fewer) {
+    ARPOOL_HAPPENS_BEFORE(&object->refs);
+    uint64_t count = __atomic_fetch_sub(&object->refs, fewer, __ATOMIC_ACQ_REL) & ARPOOL_REFS_COUNT;
     if (count == fewer)
         ARPOOL_HAPPENS_AFTER(&object->refs);
     return count;
 }
 
-/* For a biased object whose word was just seen as `refs`. True if these references were the last.
- */
-ARPOOL_INLINE bool arpool_count_drop_biased(arpool_object *object, uint64_t refs, uint64_t fewer) {
-    uint64_t spare = arpool_owner_spare(refs);
-    if (spare == fewer - 1 && ARPOOL_LIKELY(!arpool_has_side_record(object))) {
-        ARPOOL_THREAD->biased_objects--;
-        return true;
-    }
-    if (ARPOOL_UNLIKELY(spare < fewer || spare >= ARPOOL_OWNER_COUNT_MAX))
-        return arpool_biased_drop(object, fewer);
-    arpool_set_refs(object, refs - fewer);
-    return false;
-}
-
 /* Gives up a reference and runs no user code. If true, the caller must arpool_destroy. */
 ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
     uint64_t refs = arpool_refs(object);
-    if (arpool_count_try_drop(object, refs))
+    if (arpool_count_try_drop(object, refs) || arpool_count_try_drop_as_owner(object, refs))
         return false;
-    if (!(refs & ARPOOL_REFS_BIASED))
-        return refs == ARPOOL_REFS_LAST_PLAIN || arpool_count_subtract(object, refs, 1) == 1;
-    return arpool_count_drop_biased(object, refs, 1);
+    if (arpool_count_try_end(object, refs))
+        return true;
+    return ARPOOL_UNLIKELY(refs & ARPOOL_REFS_BIASED) ? arpool_biased_drop(object, 1)
+                                                      : arpool_count_subtract(object, 1) == 1;
 }
 
 /* A merge would dominate a hand-off. With an owner's count of 1, only the last release could queue

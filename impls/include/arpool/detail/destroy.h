@@ -19,38 +19,91 @@ ARPOOL_INLINE void arpool_mark_dying(arpool_object *object) {
     arpool_set_refs(object, ARPOOL_REFS_START_DYING);
 }
 
-/* `levels` is the thread's. False if the gate opened meanwhile (see core/front.c). A pool may then
- * hold the object, and the caller must use arpool_free_later. */
-ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(void *), int levels) {
+/* While a dealloc runs, the gate is shut and the thread has one level fewer. A drain pays for that
+ * once for a whole batch of objects. No other user code may run between its two ends. */
+typedef struct {
+    long long outer_gate;
+    int outer_levels;
+} arpool_batch;
+
+ARPOOL_INLINE arpool_batch arpool_batch_begin(void) {
     ARPOOL_TLS_SPACE arpool_thread_state *thread = ARPOOL_THREAD;
-    long long gate = thread->gate;
+    arpool_batch batch = {thread->gate, thread->fast_levels};
     thread->gate = ARPOOL_GATE_IN_DEALLOC;
-    thread->fast_levels = levels - 1;
-    dealloc(object);
-    thread = ARPOOL_TLS_AGAIN(arpool_thread, thread);
-    thread->fast_levels = levels;
-    if (ARPOOL_UNLIKELY(thread->gate == ARPOOL_GATE_OPEN))
-        return false;
-    thread->gate = gate;
-    return true;
+    thread->fast_levels = batch.outer_levels - 1;
+    return batch;
 }
 
-/* Marks the object and runs its dealloc, if any. True if the caller is to free the memory. */
-ARPOOL_INLINE bool arpool_finalize(arpool_object *object, void (*dealloc)(void *), int levels) {
-    arpool_mark_dying(object);
-    if (!dealloc || arpool_run_dealloc(object, dealloc, levels))
+ARPOOL_INLINE void arpool_batch_end(const arpool_batch *batch) {
+    ARPOOL_THREAD->gate = batch->outer_gate;
+    ARPOOL_THREAD->fast_levels = batch->outer_levels;
+}
+
+/* After a dealloc. False if the gate opened meanwhile (see core/front.c). A pool may then hold any
+ * object that was dying, so the gate must be left open for the deallocs around the batch to see. */
+ARPOOL_INLINE bool arpool_batch_reset_gate(arpool_batch *batch) {
+    ARPOOL_TLS_SPACE arpool_thread_state *thread = ARPOOL_THREAD;
+    long long gate = thread->gate;
+    if (ARPOOL_LIKELY(gate == ARPOOL_GATE_IN_DEALLOC))
+        return true;
+    thread->gate = ARPOOL_GATE_IN_DEALLOC;
+    if (ARPOOL_LIKELY(gate != ARPOOL_GATE_OPEN))
+        return true;
+    batch->outer_gate = ARPOOL_GATE_OPEN;
+    return false;
+}
+
+/* Runs a dying object's dealloc, if it has one. True if the caller is to free the memory. */
+ARPOOL_INLINE bool arpool_batch_run_dealloc(arpool_batch *batch, arpool_object *object,
+                                            void (*dealloc)(void *)) {
+    if (!dealloc)
+        return true;
+    dealloc(object);
+    if (ARPOOL_LIKELY(arpool_batch_reset_gate(batch)))
         return true;
     arpool_free_later(object);
     return false;
 }
 
-/* arpool_destroy without the call, for a pool's drain. */
+ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(void *)) {
+    if (!dealloc)
+        return true;
+    arpool_batch alone = arpool_batch_begin();
+    bool may_free = arpool_batch_run_dealloc(&alone, object, dealloc);
+    arpool_batch_end(&alone);
+    return may_free;
+}
+
+/* `levels` is how many more deallocs could nest on the fast path. */
+ARPOOL_INLINE bool arpool_needs_slow_destroy(uintptr_t isa, int levels) {
+    return ARPOOL_UNLIKELY(levels <= 0 || (isa & (ARPOOL_ISA_SIDE_RECORD | ARPOOL_ISA_PREFIX)));
+}
+
+ARPOOL_INLINE const arpool_class *arpool_class_in(uintptr_t isa) {
+    return (const arpool_class *)(isa & ~(uintptr_t)ARPOOL_ISA_FLAGS);
+}
+
+/* arpool_destroy without the call. */
 ARPOOL_INLINE void arpool_destroy_inline(arpool_object *object) {
     uintptr_t isa = object->isa;
-    int levels = ARPOOL_THREAD->fast_levels;
-    const arpool_class *cls = (const arpool_class *)(isa & ~(uintptr_t)ARPOOL_ISA_FLAGS);
-    if (ARPOOL_UNLIKELY(levels <= 0 || (isa & (ARPOOL_ISA_SIDE_RECORD | ARPOOL_ISA_PREFIX))))
+    if (arpool_needs_slow_destroy(isa, ARPOOL_THREAD->fast_levels)) {
         arpool_destroy_slow(object);
-    else if (arpool_finalize(object, cls->dealloc, levels))
+        return;
+    }
+    arpool_mark_dying(object);
+    if (arpool_run_dealloc(object, arpool_class_in(isa)->dealloc))
+        arpool_deallocate(object, isa);
+}
+
+ARPOOL_INLINE void arpool_batch_destroy(arpool_batch *batch, arpool_object *object) {
+    uintptr_t isa = object->isa;
+    if (arpool_needs_slow_destroy(isa, batch->outer_levels)) {
+        arpool_batch_end(batch);
+        arpool_destroy_slow(object);
+        *batch = arpool_batch_begin();
+        return;
+    }
+    arpool_mark_dying(object);
+    if (arpool_batch_run_dealloc(batch, object, arpool_class_in(isa)->dealloc))
         arpool_deallocate(object, isa);
 }
