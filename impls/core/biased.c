@@ -12,7 +12,10 @@
  * The fast paths are in detail/count.h. tests/threads/biased.pml models all of it: change them
  * together.
  */
+#include "core/nursery/nursery.h"
 #include "core/object.h"
+
+#include <pthread.h>
 
 /* A side record's `shared` is a signed count above two flags. MERGED alone means dead. */
 enum { MERGED = 1, QUEUED = 2, ONE = 4 };
@@ -25,6 +28,56 @@ enum { OWNER_BYTES = 64, ADDRESS_BITS = 48 };
 #define OWNER_SCALE (ARPOOL_OWNER_COUNT_MAX / OWNER_BYTES)
 
 #define LIST_CLOSED ((side_record *)1)
+
+/* A leak checker cannot see the address in an object's word, and would report the record of an
+ * owner that has ended. So under one, and only then, all records are on a ring. */
+typedef struct listed_owner {
+    arpool_owner base;
+    struct listed_owner *next, *previous;
+} listed_owner;
+
+_Static_assert(sizeof(listed_owner) <= OWNER_BYTES, "the links must fit in the record");
+
+static bool lists_owners;
+static listed_owner ring = {.next = &ring, .previous = &ring};
+static pthread_mutex_t ring_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void ring_lock(void) {
+    pthread_mutex_lock(&ring_mutex);
+}
+
+static void ring_unlock(void) {
+    pthread_mutex_unlock(&ring_mutex);
+}
+
+AT_LOAD static void list_owners_if_checked(void) {
+    lists_owners = has_leak_checker() && pthread_atfork(ring_lock, ring_unlock, ring_unlock) == 0;
+}
+
+static arpool_owner *owner_new(void) {
+    listed_owner *owner = allocated(memory_aligned(OWNER_BYTES, OWNER_BYTES), "biased counting");
+    *owner = (listed_owner){.base.forks = arpool_forks};
+    if (lists_owners) {
+        ring_lock();
+        owner->next = ring.next;
+        owner->previous = &ring;
+        ring.next = owner->next->previous = owner;
+        ring_unlock();
+    }
+    return &owner->base;
+}
+
+static void owner_free(listed_owner *owner) {
+    if (lists_owners) {
+        ring_lock();
+        if (owner->next) { /* unless it was made before the library's constructors ran */
+            owner->next->previous = owner->previous;
+            owner->previous->next = owner->next;
+        }
+        ring_unlock();
+    }
+    free(owner);
+}
 
 static arpool_owner *owner_in(uint64_t refs) {
     return (arpool_owner *)(((refs - ARPOOL_REFS_NO_OWNER) & -ARPOOL_OWNER_COUNT_MAX) /
@@ -62,7 +115,7 @@ static void owner_unref(arpool_owner *owner, int64_t change) {
     if (__atomic_add_fetch(&owner->objects_after_exit, change, __ATOMIC_ACQ_REL) != 0)
         return;
     ARPOOL_HAPPENS_AFTER(&owner->objects_after_exit);
-    free(owner);
+    owner_free((listed_owner *)owner);
 }
 
 /* Merges, unless another thread has, and adds `change`. Returns the shared count afterwards. If the
@@ -187,6 +240,10 @@ void arpool_biased_raise(arpool_object *object, uint64_t more) {
     if (moved)
         arpool_set_refs(object, refs - moved);
     require_no_overflow(object, shared);
+    /* The owner's fast path has no test for overflow, so near the limit it must not be used. */
+    if (shared > shared_units(ARPOOL_COUNT_MAX - ARPOOL_OWNER_COUNT_MAX) &&
+        arpool_biased_to_me(refs))
+        arpool_biased_merge(object);
 }
 
 bool biased_retain_unless_dead(side_record *record) {
@@ -260,10 +317,9 @@ static void owner_exit(arpool_exit_hook *hook) {
 static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = owner_exit};
 
 void arpool_become_owner(void) {
-    arpool_owner *owner = allocated(memory_aligned(OWNER_BYTES, OWNER_BYTES), "biased counting");
+    arpool_owner *owner = owner_new();
     if ((uintptr_t)owner >> ADDRESS_BITS)
         arpool_fatal("a biased count cannot hold an address of more than 48 bits");
-    *owner = (arpool_owner){.forks = arpool_forks};
     arpool_at_thread_exit(&exit_hook);
     arpool_thread.owner = owner;
     arpool_thread.bias = ARPOOL_REFS_NO_OWNER | (uintptr_t)owner * OWNER_SCALE;

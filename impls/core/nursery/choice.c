@@ -14,10 +14,13 @@ extern void __tsan_init(void) IF_PRESENT;
 static bool uses_nursery; /* atomic */
 
 /* Valgrind preloads a library of its own into every program that it runs. */
-static bool is_checked(void) {
+bool has_leak_checker(void) {
     const char *preloaded = getenv("LD_PRELOAD");
-    return __lsan_do_leak_check || __hwasan_init || __msan_init || __tsan_init ||
-           (preloaded && strstr(preloaded, "/vgpreload_"));
+    return __lsan_do_leak_check || (preloaded && strstr(preloaded, "/vgpreload_"));
+}
+
+static bool is_checked(void) {
+    return has_leak_checker() || __hwasan_init || __msan_init || __tsan_init;
 }
 
 void nursery_choose(void) {

@@ -6,6 +6,9 @@
 /* Has nothing ready and owns no slab, so the fast paths need no test for a thread's first use. */
 extern arpool_heap no_heap;
 
+/* Whether the program runs under LeakSanitizer, alone or in AddressSanitizer, or under Valgrind. */
+bool has_leak_checker(void);
+
 /* At load, once the debug modes are set. */
 void nursery_choose(void);
 
