@@ -37,7 +37,7 @@ static void *leave_orphans(void *seed) {
 
 static void cycle_under_filter(void *extra_call) {
     unsigned seed = 1;
-    for (int i = 0; i < 5; i++)
+    for (int i = 0; i < 200; i++) /* aligned pages take malloc's heap a while to reach its size */
         cycle(&seed);
     on_new_thread(leave_orphans, &seed);
     forbid_all_but_exit();

@@ -1,11 +1,9 @@
 /* Stacks of pools: switched by hand, under real fibers, and moved between threads. */
-#include "tests/pools/support/fixtures.h"
+#include "tests/pools/support/fiber.h"
 
 #include <malloc.h>
 #include <pthread.h>
-#include <ucontext.h>
 
-static arpool_stack *stack;
 static arpool_token token;
 
 TEST(each_stack_has_its_own_pools) {
@@ -88,28 +86,7 @@ FATAL_TEST(a_threads_own_stack_cannot_be_freed, "a thread's own") {
     arpool_stack_free(arpool_stack_switch(arpool_stack_new()));
 }
 
-static ucontext_t scheduler, fiber;
 static bool fiber_done;
-
-static void start_fiber(void (*body)(void)) {
-    static char memory[256 * 1024];
-    skip_if_sanitized(); /* which would have to be told of each switch */
-    getcontext(&fiber);
-    fiber.uc_stack = (stack_t){.ss_sp = memory, .ss_size = sizeof memory};
-    fiber.uc_link = &scheduler;
-    makecontext(&fiber, body, 0);
-}
-
-static __attribute__((noinline)) void yield(void *unused) {
-    (void)unused;
-    swapcontext(&fiber, &scheduler);
-}
-
-static __attribute__((noinline)) void resume(void) {
-    arpool_stack *own = stack ? arpool_stack_switch(stack) : NULL;
-    swapcontext(&scheduler, &fiber);
-    arpool_stack_switch(own);
-}
 
 static void yield_then_autorelease_self(void *self) {
     yield(NULL);

@@ -2,9 +2,6 @@
 #include "tests/pools/support/fixtures.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 /* More than any pool looks back over, so that each entry takes a slot. */
 enum { DISTINCT = 8 };
@@ -56,6 +53,7 @@ TEST(millions_of_entries_and_pools_fit_a_small_stack) {
 
 TEST(a_steady_cycle_allocates_and_locks_nothing_at_any_position) {
     skip_if_sanitized();
+    arpool_use_malloc(); /* so that the items show that calls are counted */
     calls.allocations = calls.locks = 0;
     ARPOOL_SCOPE;
     keep_items();
@@ -81,14 +79,6 @@ TEST(storage_is_given_back_after_a_spike) {
     assert_true(arpool_bytes_held() - small <= 16 * 1024);
 }
 
-static size_t resident_bytes(void) {
-    size_t size = 0, pages = 0;
-    FILE *sizes = fopen("/proc/self/statm", "r");
-    assert_int_equal(fscanf(sizes, "%zu %zu", &size, &pages), 2);
-    fclose(sizes);
-    return pages * sysconf(_SC_PAGESIZE);
-}
-
 /* Something made during the spike outlives it, so malloc cannot just shrink the heap. */
 TEST(a_spike_occupies_what_it_reports_and_goes_back_to_the_system) {
     enum { MEGABYTE = 1 << 20 };
@@ -110,6 +100,7 @@ TEST(a_spike_occupies_what_it_reports_and_goes_back_to_the_system) {
 }
 
 static void use_no_pool(void) {
+    arpool_use_malloc(); /* one call, for the item */
     arpool_release(item_new(0, NULL));
     assert_int_equal(arpool_bytes_held(), 0);
     assert_true(calls.allocations <= 1);
@@ -117,18 +108,6 @@ static void use_no_pool(void) {
 
 TEST(a_thread_that_uses_no_pool_has_no_storage) {
     on_small_thread(use_no_pool);
-}
-
-static void limit_address_space(size_t more_bytes) {
-    skip_if_sanitized();
-    size_t pages = 0;
-    FILE *sizes = fopen("/proc/self/statm", "r");
-    assert_int_equal(fscanf(sizes, "%zu", &pages), 1);
-    fclose(sizes);
-    rlim_t limit = pages * sysconf(_SC_PAGESIZE) + more_bytes;
-    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
-    if (mmap(NULL, 2 * more_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED)
-        isolated_skip(); /* an emulator may ignore the limit */
 }
 
 enum { CROWD = 100, FAR_PAST_THE_LIMIT = 10000000 };
@@ -174,6 +153,7 @@ FATAL_TEST(running_out_of_storage_stops_the_program, "out of memory") {
 }
 
 FATAL_TEST(running_out_of_objects_stops_the_program, "out of memory") {
+    arpool_use_malloc(); /* tests/nursery has the other allocator */
     limit_address_space(64 << 10);
     autorelease_items(FAR_PAST_THE_LIMIT);
 }

@@ -1,7 +1,6 @@
 /* What is drained when a thread or the process ends, and on request. */
 #include "tests/pools/support/fixtures.h"
 
-#include <limits.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -26,13 +25,22 @@ TEST(a_thread_drains_at_its_end) {
     assert_string_equal(death_order, "cbad");
 }
 
-TEST(a_thread_frees_its_storage) {
+static void require_no_growth_with_threads(void) {
     skip_if_sanitized();
     on_small_thread(leave_entries_and_pools);
     size_t before = mallinfo2().uordblks;
     for (int i = 0; i < 5; i++)
         on_small_thread(leave_entries_and_pools);
     assert_int_equal(mallinfo2().uordblks, before);
+}
+
+TEST(a_thread_frees_its_storage) {
+    require_no_growth_with_threads();
+}
+
+TEST(a_thread_frees_its_objects) {
+    arpool_use_malloc(); /* where mallinfo can see them */
+    require_no_growth_with_threads();
 }
 
 TEST(drain_all_leaves_the_thread_as_new) {
@@ -48,12 +56,6 @@ TEST(drain_all_leaves_the_thread_as_new) {
     assert_string_equal(death_order, "cbadcbad");
 }
 
-#ifdef __SANITIZE_THREAD__ /* which forgets the thread in the last round */
-enum { ROUNDS = PTHREAD_DESTRUCTOR_ITERATIONS - 2 };
-#else
-enum { ROUNDS = PTHREAD_DESTRUCTOR_ITERATIONS };
-#endif
-
 static pthread_key_t key;
 static uintptr_t first_active_round;
 
@@ -61,7 +63,7 @@ static void autorelease_in_teardown(void *value) {
     uintptr_t round = (uintptr_t)value;
     if (round >= first_active_round)
         autorelease_items(1);
-    if (round < ROUNDS)
+    if (round < KEY_ROUNDS)
         pthread_setspecific(key, (void *)(round + 1));
 }
 
@@ -71,10 +73,10 @@ static void set_key(void) {
 
 TEST(entries_from_any_round_of_key_destructors_are_drained) {
     pthread_key_create(&key, autorelease_in_teardown);
-    for (first_active_round = 1; first_active_round <= ROUNDS; first_active_round++) {
+    for (first_active_round = 1; first_active_round <= KEY_ROUNDS; first_active_round++) {
         deaths = 0;
         on_small_thread(set_key);
-        assert_int_equal(deaths, ROUNDS + 1 - first_active_round);
+        assert_int_equal(deaths, KEY_ROUNDS + 1 - first_active_round);
     }
 }
 

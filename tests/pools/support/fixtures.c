@@ -1,5 +1,9 @@
 #include "tests/pools/support/fixtures.h"
 
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 size_t deaths;
 char death_order[64];
 
@@ -46,4 +50,34 @@ size_t occurrences(const char *text, const char *part) {
     for (; (text = strstr(text, part)); text++)
         count++;
     return count;
+}
+
+void skip_if_sanitized(void) {
+#ifdef SANITIZED
+    isolated_skip();
+#endif
+}
+
+typedef struct {
+    size_t mapped, resident;
+} memory_use;
+
+static memory_use bytes_in_use(void) {
+    size_t mapped = 0, resident = 0, page = sysconf(_SC_PAGESIZE);
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    assert_int_equal(fscanf(sizes, "%zu %zu", &mapped, &resident), 2);
+    fclose(sizes);
+    return (memory_use){mapped * page, resident * page};
+}
+
+size_t resident_bytes(void) {
+    return bytes_in_use().resident;
+}
+
+void limit_address_space(size_t more_bytes) {
+    skip_if_sanitized();
+    rlim_t limit = bytes_in_use().mapped + more_bytes;
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
+    if (mmap(NULL, 2 * more_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED)
+        isolated_skip(); /* an emulator may ignore the limit */
 }

@@ -5,8 +5,17 @@
 
 #include <arpool/foreign.h>
 
+#include <limits.h>
+
 #ifdef __cplusplus
 extern "C" {
+#endif
+
+/* How often a thread runs its key destructors. */
+#ifdef __SANITIZE_THREAD__ /* which forgets the thread in the last round */
+enum { KEY_ROUNDS = PTHREAD_DESTRUCTOR_ITERATIONS - 2 };
+#else
+enum { KEY_ROUNDS = PTHREAD_DESTRUCTOR_ITERATIONS };
 #endif
 
 typedef struct {
@@ -28,6 +37,11 @@ size_t affordable(size_t count);
 /* What arpool_print writes. It lasts until the next call. */
 const char *printed(void);
 size_t occurrences(const char *text, const char *part);
+
+size_t resident_bytes(void);
+
+/* Leaves the process this much more, or skips the test where that cannot be done. */
+void limit_address_space(size_t more_bytes);
 
 /* Calls to the C library by this thread. A sanitizer needs those functions for itself. */
 typedef struct {

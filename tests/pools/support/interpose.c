@@ -10,15 +10,7 @@
 
 __thread volatile call_counts calls;
 
-#ifdef SANITIZED
-
-void skip_if_sanitized(void) {
-    isolated_skip();
-}
-
-#else
-
-void skip_if_sanitized(void) {}
+#ifndef SANITIZED
 
 void *__libc_malloc(size_t size);
 void *__libc_memalign(size_t alignment, size_t size);
