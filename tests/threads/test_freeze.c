@@ -1,14 +1,21 @@
 /* Lock-freedom. A timer freezes one thread wherever it happens to be in the churn, and another must
- * then get through many pools of the same churn, on the same objects, before it is thawed. */
+ * then get through many pools of the same churn, on the same objects, before it is thawed.
+ * A second test does the same with traffic, in which slabs pass between the two threads. */
 #include "churn.h"
+#include "traffic.h"
 
 #include <semaphore.h>
 #include <signal.h>
 #include <time.h>
 
-enum { FREEZES = 3000, POOLS_PER_FREEZE = 20, LONGEST_THAW_MICROSECONDS = 50 };
+enum {
+    FREEZES = 3000,
+    POOLS_PER_FREEZE = 20,
+    STEPS_PER_FREEZE = 3,
+    LONGEST_THAW_MICROSECONDS = 50
+};
 
-/* The allocator has locks, and is not what is on trial. These wrap glibc's to say when it runs. */
+/* malloc has locks, and is not what is on trial. These wrap glibc's to say when it runs. */
 static __thread volatile sig_atomic_t in_allocator;
 
 void *__libc_memalign(size_t alignment, size_t size);
@@ -34,7 +41,8 @@ void free(void *memory) {
 
 static struct {
     void (*work)(unsigned thread, unsigned *seed);
-    int patience_seconds;
+    int rounds_per_freeze, patience_seconds;
+    int freezes_in[TRAFFIC_PHASES];
     sem_t frozen, witness_done;
     volatile sig_atomic_t freezes, stalled, timer_set, over;
 } trial;
@@ -49,6 +57,7 @@ static void freeze(int signal) {
     sem_post(&trial.frozen);
     trial.stalled = sem_timedwait(&trial.witness_done, &deadline) != 0;
     trial.freezes++;
+    trial.freezes_in[traffic_phase]++;
 }
 
 static void mask_timer(int how) {
@@ -75,15 +84,17 @@ static void *victim(void *unused) {
 static void *witness(void *unused) {
     unsigned seed = 2;
     while (sem_wait(&trial.frozen) == 0 && !trial.over) {
-        for (int i = 0; i < POOLS_PER_FREEZE; i++)
+        for (int i = 0; i < trial.rounds_per_freeze; i++)
             trial.work(1, &seed);
         sem_post(&trial.witness_done);
     }
     return NULL;
 }
 
-static bool stalls(void (*work)(unsigned, unsigned *), int patience_seconds) {
-    trial = (__typeof__(trial)){.work = work, .patience_seconds = patience_seconds};
+static bool stalls(void (*work)(unsigned, unsigned *), int rounds_per_freeze,
+                   int patience_seconds) {
+    trial = (__typeof__(trial)){
+        .work = work, .rounds_per_freeze = rounds_per_freeze, .patience_seconds = patience_seconds};
     sem_init(&trial.frozen, 0, 0);
     sem_init(&trial.witness_done, 0, 0);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = freeze}, NULL);
@@ -99,7 +110,19 @@ static bool stalls(void (*work)(unsigned, unsigned *), int patience_seconds) {
 }
 
 static void a_frozen_thread_stops_no_other(void **state) {
-    assert_false(stalls(churn, 30));
+    assert_false(stalls(churn, POOLS_PER_FREEZE, 30));
+}
+
+static void a_thread_frozen_in_the_nursery_stops_no_other(void **state) {
+    if (!traffic_is_worth_running() || !arpool_uses_nursery())
+        skip();
+    assert_false(stalls(traffic, STEPS_PER_FREEZE, 30));
+    traffic_totals totals = traffic_finish();
+    print_message("%ld adoptions, %ld returns; frozen in %d refills and %d remote frees\n",
+                  totals.adoptions, totals.returns, trial.freezes_in[IN_REFILL],
+                  trial.freezes_in[IN_REMOTE_FREE]);
+    assert_true(totals.adoptions > 1000 && totals.returns > 0);
+    assert_true(trial.freezes_in[IN_REFILL] > 0 && trial.freezes_in[IN_REMOTE_FREE] > 0);
 }
 
 /* The control: one weak load per pool takes a lock, as in a runtime with a side table. */
@@ -115,12 +138,13 @@ static void churn_with_a_lock(unsigned thread, unsigned *seed) {
 static void even_a_brief_lock_is_caught(void **state) {
     if (ARPOOL_POOL->typical_ns)
         skip(); /* nearly every freeze would land on one of its system calls */
-    assert_true(stalls(churn_with_a_lock, 1));
+    assert_true(stalls(churn_with_a_lock, POOLS_PER_FREEZE, 1));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frozen_thread_stops_no_other),
+        cmocka_unit_test(a_thread_frozen_in_the_nursery_stops_no_other),
         cmocka_unit_test(even_a_brief_lock_is_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

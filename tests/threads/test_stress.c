@@ -1,13 +1,15 @@
 /* Races, with more threads than a small machine has cores. Best run under TSan and ASan. */
 #include "churn.h"
+#include "traffic.h"
 
-enum { GENERATIONS = 20, POOLS_PER_LIFE = 1000 };
+enum { GENERATIONS = 20, POOLS_PER_LIFE = 1000, STEPS_PER_LIFE = 30 };
 
 typedef struct {
+    void *(*live)(void *self);
     unsigned thread, seed;
 } lane;
 
-static void *live(void *argument) {
+static void *live_in_churn(void *argument) {
     lane *self = argument;
     int pools = ARPOOL_POOL->typical_ns ? POOLS_PER_LIFE / 100 : POOLS_PER_LIFE;
     for (int i = 0; i < pools; i++)
@@ -18,20 +20,41 @@ static void *live(void *argument) {
 /* Owners end, and new ones take their records' memory, while the other lanes hold their objects. */
 static void *run_lane(void *self) {
     for (int i = 0; i < GENERATIONS; i++)
-        on_new_thread(live, self);
+        on_new_thread(((lane *)self)->live, self);
     return NULL;
 }
 
-static void every_object_dies_once_after_its_last_use(void **state) {
+static void run_lanes(void *(*live)(void *self)) {
     lane lanes[CHURN_THREADS];
     pthread_t threads[CHURN_THREADS];
     for (unsigned i = 0; i < CHURN_THREADS; i++) {
-        lanes[i] = (lane){.thread = i, .seed = i + 1};
+        lanes[i] = (lane){.live = live, .thread = i, .seed = i + 1};
         threads[i] = start_thread(run_lane, &lanes[i]);
     }
     for (unsigned i = 0; i < CHURN_THREADS; i++)
         join_thread(threads[i]);
+}
+
+static void every_object_dies_once_after_its_last_use(void **state) {
+    run_lanes(live_in_churn);
     churn_finish();
+}
+
+static void *live_in_traffic(void *argument) {
+    lane *self = argument;
+    for (int i = 0; i < STEPS_PER_LIFE; i++)
+        traffic(self->thread, &self->seed);
+    return NULL;
+}
+
+static void objects_keep_their_contents_while_slabs_change_hands(void **state) {
+    if (!traffic_is_worth_running())
+        skip();
+    run_lanes(live_in_traffic);
+    traffic_totals totals = traffic_finish();
+    print_message("%ld adoptions, %ld returns\n", totals.adoptions, totals.returns);
+    if (arpool_uses_nursery())
+        assert_true(totals.adoptions > 1000 && totals.returns > 10);
 }
 
 enum { BORROWED = 2000 };
@@ -62,6 +85,7 @@ static void disowning_loses_no_retain_by_a_borrower(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_object_dies_once_after_its_last_use),
+        cmocka_unit_test(objects_keep_their_contents_while_slabs_change_hands),
         cmocka_unit_test(disowning_loses_no_retain_by_a_borrower),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
