@@ -63,8 +63,16 @@ size_t destruction_count_freed_later(void) {
     return state ? state->freed_later.length : 0;
 }
 
-void arpool_free_later(arpool_object *object) {
+/* If the gate has opened (see front.c), a pool may hold any object that was dying. So this one's
+ * memory is kept, and the gate is left open for the deallocs around the batch to see. */
+bool arpool_batch_reset_gate(arpool_batch *batch, arpool_object *object) {
+    bool has_opened = ARPOOL_THREAD->gate == ARPOOL_GATE_OPEN;
+    ARPOOL_THREAD->gate = ARPOOL_GATE_IN_DEALLOC;
+    if (ARPOOL_LIKELY(!has_opened))
+        return true;
+    batch->outer_gate = ARPOOL_GATE_OPEN;
     append(&current_destruction()->freed_later, (dying_object){object, true});
+    return false;
 }
 
 ARPOOL_INLINE void free_object(arpool_object *object) {
@@ -181,6 +189,12 @@ __attribute__((noinline)) void arpool_destroy_slow(arpool_object *object) {
     arpool_mark_dying(object);
     if (arpool_run_dealloc(object, object_class(object)->dealloc))
         free_object(object);
+}
+
+void arpool_batch_destroy_slow(arpool_batch *batch, arpool_object *object) {
+    arpool_batch_end(batch);
+    arpool_destroy_slow(object);
+    *batch = arpool_batch_begin();
 }
 
 void arpool_destroy(arpool_object *object) {

@@ -6,7 +6,8 @@
 /* How many deallocs may nest on the fast path: none while deaths are watched. */
 int destruction_fast_levels(void);
 
-/* The objects that arpool_free_later holds for the running stack. */
+/* The objects of the running stack whose memory is kept because the gate opened in their dealloc.
+ */
 size_t destruction_count_freed_later(void);
 
 /* Destroys what a jump, or a fiber that never went on, left waiting. */

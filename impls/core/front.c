@@ -6,7 +6,7 @@ enum { MANY = 1 << 16 };
 
 /* A dealloc that was left by a jump never opens the gate again, and nothing says that it is gone.
  * So the gate opens by itself after more autoreleases than a dealloc is likely to make. If that one
- * returns after all, its memory is kept (arpool_free_later), and the next is given twice as many.
+ * returns after all, its memory is kept (see destroy.c), and the next is given twice as many.
  */
 static ARPOOL_COLD long long gate_after_many(long long gate) {
     enum { MAX_DOUBLINGS = 30 };

@@ -21,9 +21,6 @@ typedef struct arpool_flat_chunk {
     uintptr_t slots[];
 } chunk;
 
-/* So far may a drain look under any slot. */
-enum { CHUNK_HEADER_WORDS = sizeof(chunk) / sizeof(uintptr_t) };
-
 enum {
     TOKEN_DEBUG = 1 << 3, /* on the caller's copy under a debug mode, to take its pop slow */
     TOKEN_NEVER = 1 << 4, /* on none that a push returns */
@@ -71,6 +68,10 @@ chunk_reader chunks_read(void);
 
 /* The top slot of the next entry or sentinel, or null at the bottom. */
 const uintptr_t *chunks_read_next(chunk_reader *reader);
+
+/* Drains and ends every pool down to a live one. NO_POOL drains the entries beneath all pools too.
+ */
+void flat_drain_through(void *token);
 
 /* After user code changed the top pool. Stops the program unless `pool` is still open. */
 ARPOOL_COLD void flat_require_open(uintptr_t pool);

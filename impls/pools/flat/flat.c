@@ -51,7 +51,7 @@ void arpool_flat_pop_slow(void *token) {
         bad_token(token, diagnose((uintptr_t)token));
     if (debug_modes)
         debug_note_slots_in_use(ARPOOL_POOL, chunks_slots_in_use());
-    arpool_flat_drain((void *)pool);
+    flat_drain_through((void *)pool);
 
     if (!(debug_modes & (DEBUG_PAGE_PER_POOL | DEBUG_MISSING_POOLS)))
         return;
@@ -62,7 +62,7 @@ void arpool_flat_pop_slow(void *token) {
 }
 
 static void drain_all(void) {
-    arpool_flat_drain((void *)NO_POOL);
+    flat_drain_through((void *)NO_POOL);
     chunks_free_all();
 }
 

@@ -28,21 +28,29 @@ static void autorelease(void *object) {
         *stack.top++ = object;
 }
 
+ARPOOL_INLINE arpool_object *next_dead(void ***top, void **bottom) {
+    while (*top != bottom) {
+        arpool_object *object = *--*top;
+        if (arpool_count_drop(object))
+            return object;
+    }
+    return NULL;
+}
+
 /* This is arpool_release in its two halves, so that the top stays in a register between deallocs.
  * A dealloc may add entries and move the array. */
 static __attribute__((noinline)) void drain(size_t length) {
-    void **top = stack.top, **bottom = stack.first + length;
-    arpool_batch batch = arpool_batch_begin();
-    do {
-        arpool_object *object = *--top;
-        if (!arpool_count_drop(object))
-            continue;
-        stack.top = top;
-        arpool_batch_destroy(&batch, object);
-        top = stack.top;
-        bottom = stack.first + length;
-    } while (top != bottom);
-    arpool_batch_end(&batch);
+    void **top = stack.top;
+    arpool_object *dead = next_dead(&top, stack.first + length);
+    if (dead) {
+        arpool_batch batch = arpool_batch_begin();
+        do {
+            stack.top = top;
+            arpool_batch_destroy(&batch, dead);
+            top = stack.top;
+        } while ((dead = next_dead(&top, stack.first + length)));
+        arpool_batch_end(&batch);
+    }
     stack.top = top;
 }
 

@@ -138,11 +138,13 @@ ARPOOL_INLINE bool arpool_count_try_end(arpool_object *object, uint64_t refs) {
     return arpool_holds_all(object, refs, 1) || refs == ARPOOL_REFS_LAST_PLAIN;
 }
 
-/* Gives up a reference if this thread owns the count and has another. */
-ARPOOL_INLINE bool arpool_count_try_drop_as_owner(arpool_object *object, uint64_t refs) {
-    if (arpool_owner_spare(refs) - 1 >= ARPOOL_OWNER_COUNT_MAX - 1)
+/* Gives up `fewer` references if this thread owns the count and has more. */
+ARPOOL_INLINE bool arpool_count_try_drop_as_owner(arpool_object *object, uint64_t refs,
+                                                  uint64_t fewer) {
+    if (fewer >= ARPOOL_OWNER_COUNT_MAX ||
+        arpool_owner_spare(refs) - fewer >= ARPOOL_OWNER_COUNT_MAX - fewer)
         return false;
-    arpool_set_refs(object, refs - 1);
+    arpool_set_refs(object, refs - fewer);
     return true;
 }
 
@@ -159,7 +161,7 @@ ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t few
 /* Gives up a reference and runs no user code. If true, the caller must arpool_destroy. */
 ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
     uint64_t refs = arpool_refs(object);
-    if (arpool_count_try_drop(object, refs) || arpool_count_try_drop_as_owner(object, refs))
+    if (arpool_count_try_drop(object, refs) || arpool_count_try_drop_as_owner(object, refs, 1))
         return false;
     if (arpool_count_try_end(object, refs))
         return true;

@@ -6,7 +6,6 @@
 
 ARPOOL_API void arpool_destroy(arpool_object *object);
 ARPOOL_API void arpool_destroy_slow(arpool_object *object);
-ARPOOL_API ARPOOL_COLD void arpool_free_later(arpool_object *object);
 
 /* Whether a debug mode or AddressSanitizer needs to see each object die. */
 ARPOOL_API bool arpool_watches_deaths;
@@ -39,19 +38,10 @@ ARPOOL_INLINE void arpool_batch_end(const arpool_batch *batch) {
     ARPOOL_THREAD->fast_levels = batch->outer_levels;
 }
 
-/* After a dealloc. False if the gate opened meanwhile (see core/front.c). A pool may then hold any
- * object that was dying, so the gate must be left open for the deallocs around the batch to see. */
-ARPOOL_INLINE bool arpool_batch_reset_gate(arpool_batch *batch) {
-    ARPOOL_TLS_SPACE arpool_thread_state *thread = ARPOOL_THREAD;
-    long long gate = thread->gate;
-    if (ARPOOL_LIKELY(gate == ARPOOL_GATE_IN_DEALLOC))
-        return true;
-    thread->gate = ARPOOL_GATE_IN_DEALLOC;
-    if (ARPOOL_LIKELY(gate != ARPOOL_GATE_OPEN))
-        return true;
-    batch->outer_gate = ARPOOL_GATE_OPEN;
-    return false;
-}
+/* For an object whose dealloc has used the gate. False if it has opened it. */
+ARPOOL_API bool arpool_batch_reset_gate(arpool_batch *batch, arpool_object *object);
+
+ARPOOL_API void arpool_batch_destroy_slow(arpool_batch *batch, arpool_object *object);
 
 /* Runs a dying object's dealloc, if it has one. True if the caller is to free the memory. */
 ARPOOL_INLINE bool arpool_batch_run_dealloc(arpool_batch *batch, arpool_object *object,
@@ -59,10 +49,8 @@ ARPOOL_INLINE bool arpool_batch_run_dealloc(arpool_batch *batch, arpool_object *
     if (!dealloc)
         return true;
     dealloc(object);
-    if (ARPOOL_LIKELY(arpool_batch_reset_gate(batch)))
-        return true;
-    arpool_free_later(object);
-    return false;
+    return ARPOOL_LIKELY(ARPOOL_THREAD->gate == ARPOOL_GATE_IN_DEALLOC) ||
+           arpool_batch_reset_gate(batch, object);
 }
 
 ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(void *)) {
@@ -98,9 +86,7 @@ ARPOOL_INLINE void arpool_destroy_inline(arpool_object *object) {
 ARPOOL_INLINE void arpool_batch_destroy(arpool_batch *batch, arpool_object *object) {
     uintptr_t isa = object->isa;
     if (arpool_needs_slow_destroy(isa, batch->outer_levels)) {
-        arpool_batch_end(batch);
-        arpool_destroy_slow(object);
-        *batch = arpool_batch_begin();
+        arpool_batch_destroy_slow(batch, object);
         return;
     }
     arpool_mark_dying(object);

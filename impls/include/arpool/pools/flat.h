@@ -143,7 +143,7 @@ ARPOOL_INLINE uintptr_t *arpool_flat_sweep(uintptr_t *cursor) {
 
 /* Ends the top pool, if its boundary is what lies under the cursor. */
 ARPOOL_INLINE bool arpool_flat_try_close(arpool_flat_local *self, uintptr_t *cursor) {
-    if (ARPOOL_UNLIKELY((cursor[-1] & ARPOOL_FLAT_KIND) != ARPOOL_FLAT_BOUNDARY))
+    if (ARPOOL_UNLIKELY((cursor[-1] - ARPOOL_FLAT_BOUNDARY) & ARPOOL_FLAT_KIND))
         return false;
     self->top = cursor[-1];
     self->cursor = cursor - 1;
@@ -156,7 +156,13 @@ static inline void arpool_impl_pop(void *token) {
         arpool_flat_pop_slow(token);
         return;
     }
-    uintptr_t *cursor = arpool_flat_sweep(self->cursor);
+    /* A pool of one or none ends here without a jump into the loop and out again. */
+    uintptr_t *cursor = self->cursor;
+    if (ARPOOL_LIKELY(arpool_flat_try_drop(cursor[-1])))
+        cursor--;
+    if (ARPOOL_LIKELY(arpool_flat_try_close(self, cursor)))
+        return;
+    cursor = arpool_flat_sweep(cursor);
     if (ARPOOL_UNLIKELY(!arpool_flat_try_close(self, cursor))) {
         self->cursor = cursor;
         arpool_flat_drain(token);
