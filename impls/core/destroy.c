@@ -79,7 +79,7 @@ ARPOOL_INLINE void free_object(arpool_object *object) {
     if (object->isa & ARPOOL_ISA_SIDE_RECORD)
         side_record_unref(isa_target(object->isa), 1);
     else
-        object_free_memory(object);
+        arpool_free_memory(object, object->isa);
 }
 
 static void free_dying(arpool_object *object) {

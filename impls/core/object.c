@@ -7,6 +7,14 @@ void *arpool_memory_aligned_for(const arpool_class *cls, size_t size) {
     return memory;
 }
 
+void arpool_free_prefixed(arpool_object *object) {
+    arpool_pool_prefix *prefix = arpool_prefix_of(object);
+    if (arpool_prefix_is_pools(object))
+        ((void (*)(void *))(prefix->deallocate >> ARPOOL_PREFIX_TAG_BITS))(prefix);
+    else
+        arpool_deallocate(*arpool_allocation_of(object));
+}
+
 const arpool_class *arpool_class_of(const void *object) {
     if (!arpool_is_object(object))
         return NULL;

@@ -38,19 +38,6 @@ static inline const arpool_class *object_class(const arpool_object *object) {
     return isa & ARPOOL_ISA_SIDE_RECORD ? ((side_record *)isa_target(isa))->cls : isa_target(isa);
 }
 
-/* Needs no class, which may be gone by now. */
-ARPOOL_INLINE void object_free_memory(arpool_object *object) {
-    if (!(object->isa & ARPOOL_ISA_PREFIX)) {
-        arpool_deallocate(object, object->isa);
-    } else if (arpool_prefix_is_pools(object)) {
-        arpool_pool_prefix *prefix = arpool_prefix_of(object);
-        ((void (*)(void *))(prefix->deallocate >> ARPOOL_PREFIX_TAG_BITS))(prefix);
-    } else {
-        arpool_allocation place = *arpool_allocation_of(object);
-        arpool_deallocate(place.memory, place.origin);
-    }
-}
-
 /* For biased objects. The first is exact while no other thread is counting the object. */
 uint64_t biased_count(const arpool_object *object);
 bool biased_retain_unless_dead(side_record *record);

@@ -12,7 +12,7 @@ side_record *side_record_of(arpool_object *object) {
     if (__atomic_compare_exchange_n(&object->isa, &isa, new_isa, false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_ACQUIRE))
         return record;
-    arpool_deallocate(record, place.origin); /* another thread's came first */
+    arpool_deallocate(place); /* another thread's came first */
     return isa_target(isa);
 }
 
@@ -22,6 +22,6 @@ void side_record_unref(side_record *record, int64_t refcount) {
     if (__atomic_sub_fetch(&record->refcount, refcount, __ATOMIC_ACQ_REL) != 0)
         return;
     ARPOOL_HAPPENS_AFTER(&record->refcount);
-    object_free_memory(record->object);
-    arpool_deallocate(record, record->origin);
+    arpool_free_memory(record->object, record->object->isa);
+    arpool_deallocate((arpool_allocation){record, record->origin});
 }

@@ -1,4 +1,4 @@
-/* Two workloads as clang compiles them from @autoreleasepool and ARC. */
+/* Three workloads as clang compiles them from @autoreleasepool and ARC. */
 #include "workloads/direct/direct.h"
 
 #include <arpool/arpool.h>
@@ -36,5 +36,20 @@ static uint64_t return_value(void *state, workload_task *task, uint64_t iteratio
     return iterations * live.count;
 }
 
-DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL,
+static uint64_t alloc(void *state, workload_task *task, uint64_t iterations) {
+    long size = task->param[0];
+    for (uint64_t i = 0; i < iterations; i++) {
+        @autoreleasepool {
+            __autoreleasing id lent;
+            for (long made = 0; made < size; made++) {
+                fresh_object *object = arpool_new_counted(&fresh_class, task->counting);
+                object->deaths = &task->deaths;
+                arc_lend(&lent, object);
+            }
+        }
+    }
+    return iterations * size;
+}
+
+DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL, DIRECT_ALLOC(alloc),
                DIRECT_WORKLOAD("return-value", return_value, {.name = "elision"}));

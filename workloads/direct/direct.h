@@ -14,6 +14,11 @@
 
 #define DIRECT_FILL DIRECT_WORKLOAD("fill", direct_fill, {0})
 
+#define DIRECT_ALLOC(its_run)                                                                      \
+    &(const workload) {                                                                            \
+        "alloc", .params = PARAMS({.name = "size"}), .run = its_run, .verify = fresh_verify        \
+    }
+
 /* One pool of DIRECT_FILL, for the contender to define. */
 static void direct_cycle(live_set live);
 

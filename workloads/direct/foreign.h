@@ -39,8 +39,3 @@ WORKLOAD_TIMED uint64_t foreign_alloc(void *state, workload_task *task, uint64_t
     }
     return iterations * size;
 }
-
-#define FOREIGN_ALLOC                                                                              \
-    &(const workload) {                                                                            \
-        "alloc", .params = PARAMS({.name = "size"}), .run = foreign_alloc, .verify = fresh_verify  \
-    }

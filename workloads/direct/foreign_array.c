@@ -31,4 +31,4 @@ static void foreign_pop(void *token) {
         foreign_release(*--stack.top);
 }
 
-DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL, FOREIGN_ALLOC);
+DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL, DIRECT_ALLOC(foreign_alloc));

@@ -15,4 +15,4 @@ static void foreign_pop(void *token) {
     arpool_pop_foreign(token, foreign_release);
 }
 
-DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL, FOREIGN_ALLOC);
+DIRECT_BINDING(ARPOOL_POOL, DIRECT_FILL, DIRECT_ALLOC(foreign_alloc));

@@ -27,8 +27,11 @@ ARPOOL_INLINE arpool_object *storage_header(const void *body) {
 }
 
 /* The ABI does not record an alignment. But the original has it, and a capture that needs it lies
- * at least that far into the body. */
+ * at least that far into the body. For a small body it is quicker to assume the worst. */
 ARPOOL_INLINE size_t storage_alignment(const void *original, size_t body_size) {
+    enum { SMALL = 64 };
+    if (ARPOOL_LIKELY(body_size <= SMALL))
+        return SMALL / 2;
     size_t bound = (uintptr_t)original | (size_t)1 << (63 - __builtin_clzl(body_size - 1));
     bound &= -bound;
     return bound > ARPOOL_MALLOC_ALIGNMENT ? bound : ARPOOL_MALLOC_ALIGNMENT;
@@ -78,20 +81,26 @@ ARPOOL_INLINE void storage_retain(const void *body) {
         arpool_count_raise(header, 1);
 }
 
+/* A header's count is always atomic, and most often 1. */
+ARPOOL_INLINE bool storage_drop(arpool_object *header) {
+    uint64_t refs = arpool_refs(header);
+    if (ARPOOL_LIKELY(arpool_holds_all(header, refs, 1)))
+        return true;
+    if (!PROCESS_HAS_ONE_THREAD || (refs & ARPOOL_REFS_COUNT) <= 1)
+        return arpool_count_subtract(header, 1) == 1;
+    header->refs--;
+    return false;
+}
+
 ARPOOL_INLINE void storage_release(const void *body, const arpool_class *cls, bool has_helpers) {
     arpool_object *header = storage_header(body);
-    if (PROCESS_HAS_ONE_THREAD && (header->refs & ARPOOL_REFS_COUNT) > 1) {
-        header->refs--;
+    if (!storage_drop(header))
         return;
-    }
-    if (!arpool_count_drop(header))
-        return;
-    if (arpool_needs_slow_destroy(header->isa & ~ARPOOL_ISA_PREFIX, ARPOOL_THREAD->fast_levels)) {
+    if (arpool_needs_slow_destroy(header->isa, ARPOOL_THREAD->fast_levels)) {
         arpool_destroy_slow(header);
         return;
     }
     arpool_mark_dying(header);
-    const arpool_allocation *place = arpool_allocation_of(header);
     if (arpool_run_dealloc(header, has_helpers ? cls->dealloc : NULL))
-        arpool_deallocate(place->memory, place->origin);
+        arpool_deallocate(*arpool_allocation_of(header));
 }

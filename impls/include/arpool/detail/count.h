@@ -92,7 +92,7 @@ ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
         object->refs = refs + more;
         count = refs + more + 1;
     } else if (more < ARPOOL_OWNER_COUNT_MAX &&
-               arpool_owner_spare(refs) < ARPOOL_OWNER_COUNT_MAX - more) {
+               ARPOOL_LIKELY(arpool_owner_spare(refs) < ARPOOL_OWNER_COUNT_MAX - more)) {
         arpool_set_refs(object, refs + more);
     } else if (refs & ARPOOL_REFS_BIASED) {
         arpool_biased_raise(object, more);
@@ -161,7 +161,8 @@ ARPOOL_INLINE uint64_t arpool_count_subtract(arpool_object *object, uint64_t few
 /* Gives up a reference and runs no user code. If true, the caller must arpool_destroy. */
 ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
     uint64_t refs = arpool_refs(object);
-    if (arpool_count_try_drop(object, refs) || arpool_count_try_drop_as_owner(object, refs, 1))
+    if (arpool_count_try_drop(object, refs) ||
+        ARPOOL_LIKELY(arpool_count_try_drop_as_owner(object, refs, 1)))
         return false;
     if (arpool_count_try_end(object, refs))
         return true;

@@ -18,6 +18,18 @@ ARPOOL_INLINE void arpool_mark_dying(arpool_object *object) {
     arpool_set_refs(object, ARPOOL_REFS_START_DYING);
 }
 
+ARPOOL_API void arpool_free_prefixed(arpool_object *object);
+
+/* Needs no class, which may be gone by now. */
+ARPOOL_INLINE void arpool_free_memory(arpool_object *object, uintptr_t isa) {
+    if (ARPOOL_LIKELY(isa & ARPOOL_ISA_NURSERY))
+        arpool_nursery_free(object);
+    else if (ARPOOL_LIKELY(!(isa & ARPOOL_ISA_PREFIX)))
+        free(object);
+    else
+        arpool_free_prefixed(object);
+}
+
 /* While a dealloc runs, the gate is shut and the thread has one level fewer. A drain pays for that
  * once for a whole batch of objects. No other user code may run between its two ends. */
 typedef struct {
@@ -64,7 +76,7 @@ ARPOOL_INLINE bool arpool_run_dealloc(arpool_object *object, void (*dealloc)(voi
 
 /* `levels` is how many more deallocs could nest on the fast path. */
 ARPOOL_INLINE bool arpool_needs_slow_destroy(uintptr_t isa, int levels) {
-    return ARPOOL_UNLIKELY(levels <= 0 || (isa & (ARPOOL_ISA_SIDE_RECORD | ARPOOL_ISA_PREFIX)));
+    return ARPOOL_UNLIKELY(levels <= 0 || (isa & ARPOOL_ISA_SIDE_RECORD));
 }
 
 ARPOOL_INLINE const arpool_class *arpool_class_in(uintptr_t isa) {
@@ -80,7 +92,7 @@ ARPOOL_INLINE void arpool_destroy_inline(arpool_object *object) {
     }
     arpool_mark_dying(object);
     if (arpool_run_dealloc(object, arpool_class_in(isa)->dealloc))
-        arpool_deallocate(object, isa);
+        arpool_free_memory(object, isa);
 }
 
 ARPOOL_INLINE void arpool_batch_destroy(arpool_batch *batch, arpool_object *object) {
@@ -91,5 +103,5 @@ ARPOOL_INLINE void arpool_batch_destroy(arpool_batch *batch, arpool_object *obje
     }
     arpool_mark_dying(object);
     if (arpool_batch_run_dealloc(batch, object, arpool_class_in(isa)->dealloc))
-        arpool_deallocate(object, isa);
+        arpool_free_memory(object, isa);
 }

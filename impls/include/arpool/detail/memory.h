@@ -23,12 +23,11 @@ ARPOOL_INLINE arpool_allocation arpool_allocate(size_t size) {
     return place;
 }
 
-/* `origin` may be a whole isa. */
-ARPOOL_INLINE void arpool_deallocate(void *memory, uintptr_t origin) {
-    if (ARPOOL_LIKELY(origin & ARPOOL_ISA_NURSERY))
-        arpool_nursery_free(memory);
+ARPOOL_INLINE void arpool_deallocate(arpool_allocation place) {
+    if (ARPOOL_LIKELY(place.origin))
+        arpool_nursery_free(place.memory);
     else
-        free(memory);
+        free(place.memory);
 }
 
 /* Zeroes all that follows an object's header, and may zero the header too.
