@@ -193,15 +193,16 @@ static bool drop_remote(side_record *record, arpool_owner *owner, uint64_t fewer
 
 /* Releases from a large shared count, and takes a batch of it for the owner. For a moment the batch
  * is counted twice, which a fork survives better than its not being counted at all. */
-static bool drop_and_take_batch(side_record *record, uint64_t refs, uint64_t fewer) {
+static bool drop_and_take_batch(arpool_object *object, side_record *record, uint64_t refs,
+                                uint64_t fewer) {
     int64_t seen = load_shared(record), taken = shared_units(fewer + BATCH);
     if (owners_count(refs) > BATCH)
         return false;
     while (seen >= taken) {
-        arpool_set_refs(record->object, refs + BATCH);
+        arpool_set_refs(object, refs + BATCH);
         if (replace_shared(record, &seen, seen - taken))
             return true;
-        arpool_set_refs(record->object, refs);
+        arpool_set_refs(object, refs);
     }
     return false;
 }
@@ -213,7 +214,7 @@ bool arpool_biased_drop(arpool_object *object, uint64_t fewer) {
     side_record *record = side_record_of(object);
     if (!arpool_biased_to_me(refs))
         return drop_remote(record, owner_in(refs), fewer);
-    return !drop_and_take_batch(record, refs, fewer) && merge_as_owner(record, fewer);
+    return !drop_and_take_batch(object, record, refs, fewer) && merge_as_owner(record, fewer);
 }
 
 void arpool_biased_merge(arpool_object *object) {
