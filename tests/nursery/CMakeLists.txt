@@ -13,7 +13,7 @@ set_tests_properties(nursery PROPERTIES ENVIRONMENT ARPOOL_ALLOCATOR=nursery) # 
 add_executable(nursery_subject subject.c)
 target_link_libraries(nursery_subject PRIVATE arpool::objc)
 
-# add_subject_test(NAME ARGUMENTS ENVIRONMENT OUTPUT): all that the subject prints must match OUTPUT.
+# add_subject_test(NAME ARGUMENTS ENVIRONMENT OUTPUT): what the subject prints must match OUTPUT.
 function(add_subject_test name arguments environment output)
   add_test(NAME nursery_${name} COMMAND nursery_subject ${arguments})
   set_tests_properties(nursery_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${output}"

@@ -66,6 +66,16 @@ TEST(threads_that_come_and_go_fill_each_others_gaps) {
     assert_int_equal(deaths, LANES * ROUNDS / 2 * ROUND_BYTES / SIZE);
 }
 
+static void make_and_release_one(void) {
+    filled_release_all(chain_new(SIZE, SIZE, ARPOOL_ATOMIC));
+}
+
+TEST(an_ending_thread_gives_back_the_places_that_it_had_ready) {
+    for (int round = 0; round < ROUNDS; round++)
+        on_small_thread(make_and_release_one);
+    assert_int_equal(footprint(), ARPOOL_SLAB_BYTES);
+}
+
 TEST(slabs_that_one_size_has_left_serve_another) {
     for (size_t size = 64; size <= ARPOOL_NURSERY_LARGEST; size += 32)
         filled_release_all(chain_new(MEGABYTE, size, ARPOOL_PLAIN));

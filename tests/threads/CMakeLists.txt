@@ -44,7 +44,8 @@ function(add_model name)
     configure_file(${name}.pml ${folder}/${name}.pml COPYONLY)
     set(level $<IF:$<STREQUAL:${fault},none>,1,0>) # finding a fault takes less than optimising
     add_test(NAME ${test} WORKING_DIRECTORY ${folder}
-             COMMAND ${SPIN} -DFAULT_${fault} -run -O${level} -DSAFETY -n -w22 -m1000000 ${name}.pml)
+             COMMAND ${SPIN} -DFAULT_${fault} -run -O${level} -DSAFETY -n -w22 -m2000000
+                     ${name}.pml)
     if(fault STREQUAL none)
       set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "errors: 0"
                            FAIL_REGULAR_EXPRESSION "depth too small;Search not completed")

@@ -1,4 +1,4 @@
-/* A model of one slab of impls/core/nursery: its word, its remote list and its listing in the depot.
+/* A model of one slab of impls/core/nursery: its word, its remote list and its depot listing.
  * Three threads allocate, free, adopt, collect, abandon, claim and return it, without end. Each
  * atomic instruction is one d_step. Memory is sequentially consistent: TSan checks orderings.
  *

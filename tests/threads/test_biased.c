@@ -201,15 +201,25 @@ static void an_owner_that_a_fork_left_out_counts_as_ended(void **state) {
     assert_int_equal(deaths, 1);
 }
 
-static void over_release(void *unused) {
+static void over_release(void *object) {
     signal(SIGABRT, SIG_DFL);
     close(STDERR_FILENO);
-    run_length = 2;
-    autorelease_a_run(biased());
+    run_length = arpool_retain_count(object) + 1;
+    autorelease_a_run(object);
 }
 
 static void a_run_longer_than_the_count_stops_the_program(void **state) {
-    assert_int_equal(signal_in_child(over_release, NULL), SIGABRT);
+    test_object *object = biased();
+    int signal = signal_in_child(over_release, object);
+    arpool_release(object);
+    assert_int_equal(signal, SIGABRT);
+}
+
+static void so_does_one_longer_than_a_merged_count(void **state) {
+    test_object *object = arpool_disown(arpool_retain(biased()));
+    assert_int_equal(signal_in_child(over_release, object), SIGABRT);
+    arpool_release(object);
+    arpool_release(object);
 }
 
 int main(void) {
@@ -228,6 +238,7 @@ int main(void) {
         cmocka_unit_test_setup(a_dealloc_that_never_returns_loses_no_other_object, reset),
         cmocka_unit_test_setup(an_owner_that_a_fork_left_out_counts_as_ended, reset),
         cmocka_unit_test_setup(a_run_longer_than_the_count_stops_the_program, reset),
+        cmocka_unit_test_setup(so_does_one_longer_than_a_merged_count, reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
