@@ -82,7 +82,7 @@ TEST(slabs_that_one_size_has_left_serve_another) {
     assert_in_range(footprint(), MEGABYTE, 1.5 * MEGABYTE);
 }
 
-enum { IN_FLIGHT = 8, BATCHES = 600, BATCH_BYTES = 40000 };
+enum { IN_FLIGHT = 8, BATCHES = 1000, BATCH_BYTES = 40000 };
 
 static filled *batches[IN_FLIGHT];
 static sem_t made, room;
@@ -112,7 +112,8 @@ static void produce_for_a_consumer(arpool_counting counting) {
     join_thread(consumer);
     arpool_settle();
     assert_int_equal(deaths, objects);
-    assert_in_range(footprint(), BATCH_BYTES, 2 * MEGABYTE);
+    /* Of 40 MB that were made. Each heap may keep 2 MiB of spares, and so may the depot. */
+    assert_in_range(footprint(), BATCH_BYTES, 7 * MEGABYTE);
 }
 
 TEST(a_producer_and_a_consumer_run_in_bounded_memory) {
