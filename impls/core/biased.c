@@ -12,10 +12,8 @@
  * The fast paths are in detail/count.h. tests/threads/biased.pml models all of it: change them
  * together.
  */
-#include "core/nursery/nursery.h"
 #include "core/object.h"
-
-#include <pthread.h>
+#include "core/owner.h"
 
 /* A side record's `shared` is a signed count above two flags. MERGED alone means dead. */
 enum { MERGED = 1, QUEUED = 2, ONE = 4 };
@@ -23,61 +21,11 @@ enum { MERGED = 1, QUEUED = 2, ONE = 4 };
 /* A count too large for the owner's bits moves to the record and back, this much at a time. */
 #define BATCH (ARPOOL_OWNER_COUNT_MAX / 2)
 
-/* An owner's record has a cache line of its own, for other threads write its remote list. */
-enum { OWNER_BYTES = 64, ADDRESS_BITS = 48 };
+/* An object's word has the owner's address without its zeros at either end. */
+enum { ADDRESS_BITS = 48 };
 #define OWNER_SCALE (ARPOOL_OWNER_COUNT_MAX / OWNER_BYTES)
 
 #define LIST_CLOSED ((side_record *)1)
-
-/* A leak checker cannot see the address in an object's word, and would report the record of an
- * owner that has ended. So under one, and only then, all records are on a ring. */
-typedef struct listed_owner {
-    arpool_owner base;
-    struct listed_owner *next, *previous;
-} listed_owner;
-
-_Static_assert(sizeof(listed_owner) <= OWNER_BYTES, "the links must fit in the record");
-
-static bool lists_owners;
-static listed_owner ring = {.next = &ring, .previous = &ring};
-static pthread_mutex_t ring_mutex = PTHREAD_MUTEX_INITIALIZER;
-
-static void ring_lock(void) {
-    pthread_mutex_lock(&ring_mutex);
-}
-
-static void ring_unlock(void) {
-    pthread_mutex_unlock(&ring_mutex);
-}
-
-AT_LOAD static void list_owners_if_checked(void) {
-    lists_owners = has_leak_checker() && pthread_atfork(ring_lock, ring_unlock, ring_unlock) == 0;
-}
-
-static arpool_owner *owner_new(void) {
-    listed_owner *owner = allocated(memory_aligned(OWNER_BYTES, OWNER_BYTES), "biased counting");
-    *owner = (listed_owner){.base.forks = arpool_forks};
-    if (lists_owners) {
-        ring_lock();
-        owner->next = ring.next;
-        owner->previous = &ring;
-        ring.next = owner->next->previous = owner;
-        ring_unlock();
-    }
-    return &owner->base;
-}
-
-static void owner_free(listed_owner *owner) {
-    if (lists_owners) {
-        ring_lock();
-        if (owner->next) { /* unless it was made before the library's constructors ran */
-            owner->next->previous = owner->previous;
-            owner->previous->next = owner->next;
-        }
-        ring_unlock();
-    }
-    free(owner);
-}
 
 static arpool_owner *owner_in(uint64_t refs) {
     return (arpool_owner *)(((refs - ARPOOL_REFS_NO_OWNER) & -ARPOOL_OWNER_COUNT_MAX) /
@@ -107,15 +55,6 @@ static int64_t require_not_over_released(const arpool_object *object, int64_t sh
     if (ARPOOL_UNLIKELY(shared < 0 && (shared & MERGED)))
         arpool_fatal("over-release: %p was released more often than retained", (void *)object);
     return shared;
-}
-
-/* Frees the owner record once its thread has left it and no object points to it. */
-static void owner_unref(arpool_owner *owner, int64_t change) {
-    ARPOOL_HAPPENS_BEFORE(&owner->objects_after_exit);
-    if (__atomic_add_fetch(&owner->objects_after_exit, change, __ATOMIC_ACQ_REL) != 0)
-        return;
-    ARPOOL_HAPPENS_AFTER(&owner->objects_after_exit);
-    owner_free((listed_owner *)owner);
 }
 
 /* Merges, unless another thread has, and adds `change`. Returns the shared count afterwards. If the
@@ -232,10 +171,11 @@ static void require_no_overflow(const arpool_object *object, int64_t shared) {
         arpool_count_overflow(object);
 }
 
-/* Relaxed: the caller's own reference keeps the object alive. */
+/* The owner comes here when its bits would overflow, and keeps one batch. Relaxed: the caller's own
+ * reference keeps the object alive. */
 void arpool_biased_raise(arpool_object *object, uint64_t more) {
     uint64_t refs = arpool_refs(object);
-    uint64_t moved = arpool_biased_to_me(refs) && owners_count(refs) > BATCH ? BATCH : 0;
+    uint64_t moved = arpool_biased_to_me(refs) ? owners_count(refs) - BATCH : 0;
     int64_t shared = __atomic_add_fetch(&side_record_of(object)->shared, shared_units(more + moved),
                                         __ATOMIC_RELAXED);
     if (moved)
@@ -269,6 +209,10 @@ static void finish_one_taken(arpool_owner *owner) {
     side_record *record = owner->taken;
     arpool_object *object = record->object;
     owner->taken = record->next_queued;
+    if (owner->taken) { /* other threads wrote all of these last */
+        __builtin_prefetch(owner->taken->object, 1);
+        __builtin_prefetch(owner->taken->next_queued, 1);
+    }
     owner->settled++;
     if (finish_queued(record))
         arpool_destroy(object);

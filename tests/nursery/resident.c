@@ -77,6 +77,45 @@ TEST(a_repeated_cycle_stops_making_page_faults) {
         assert_in_range(faults_in_a_cycle(), 0, first / 100);
 }
 
+TEST(what_a_cycle_kept_is_given_back_once_it_has_ended) {
+    start_measuring();
+    for (int i = 0; i < 3; i++)
+        faults_in_a_cycle();
+    assert_true(resident_bytes() > at_start + 0.8 * SPIKE);
+    seconds_between_readings = 60;
+    for (int i = 0; i < 20000; i++)
+        arpool_release(item_new(0, NULL));
+    assert_in_range(resident_bytes(), 0, at_start + KEPT);
+}
+
+static bool may_have_huge_pages(const void *address) {
+    FILE *mappings = fopen("/proc/self/smaps", "r");
+    char line[1024];
+    bool is_inside = false;
+    for (uintptr_t start, end; fgets(line, sizeof line, mappings);) {
+        if (sscanf(line, "%lx-%lx ", &start, &end) == 2)
+            is_inside = (uintptr_t)address - start < end - start;
+        else if (is_inside && strstr(line, "VmFlags:"))
+            break;
+    }
+    fclose(mappings);
+    return !strstr(line, " nh");
+}
+
+TEST(huge_pages_cannot_inflate_a_small_heap_or_undo_a_return) {
+    start_measuring();
+    if (access("/sys/kernel/mm/transparent_hugepage", F_OK) != 0)
+        isolated_skip();
+    filled *first = chain_new(SIZE, SIZE, ARPOOL_ATOMIC), *lower = make_chain((void *)&spike),
+           *upper = make_chain((void *)&spike);
+    assert_false(may_have_huge_pages(first));
+    assert_true(may_have_huge_pages(lower));
+    filled_release_all(lower);
+    filled_release_all(upper);
+    assert_false(may_have_huge_pages(lower));
+    filled_release_all(first);
+}
+
 TEST(a_huge_cycle_is_given_back_every_time) {
     start_measuring();
     for (int i = 0; i < 3; i++)

@@ -1,8 +1,4 @@
 /* Objects of every size are zeroed, aligned and apart, whichever allocator makes them. */
-
-/* gcc warns in arpool_nursery_allocate of a constant size past the largest class. */
-#pragma GCC diagnostic ignored "-Warray-bounds"
-
 #include "tests/nursery/support.h"
 
 enum { HEADER = sizeof(arpool_object), LARGEST = 600, HELD = 2000, STEPS = 60000 };

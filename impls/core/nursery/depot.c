@@ -16,6 +16,7 @@ typedef struct arena {
     arpool_slab slabs[SLABS_PER_ARENA];
     uint8_t listed_as[SLABS_PER_ARENA];
     struct arena *older;
+    bool has_returned_pages;
 } arena;
 
 enum {
@@ -23,7 +24,7 @@ enum {
     NOT_LISTED = SLAB_OWNED,
 
     /* Empty slabs go back to the system when there are more than LEAST_KEPT. A program that soon
-     * needs them again is in a cycle, not after a spike, and may keep as many more. */
+     * needs them again is in a cycle, not after a spike, and may keep as many more for a while. */
     LEAST_KEPT = (2 << 20) / ARPOOL_SLAB_BYTES,
     MOST_KEPT = (64 << 20) / ARPOOL_SLAB_BYTES,
     SOON_SECONDS = 10,
@@ -104,11 +105,19 @@ static arpool_slab *take(slab_state state) {
     return NULL;
 }
 
+/* Where huge pages are on, the first object would take 2 MiB, and the kernel would later fill in
+ * again what has been returned. */
+static void forbid_huge_pages(arena *home) {
+    madvise(home, ARPOOL_ARENA_BYTES, MADV_NOHUGEPAGE);
+}
+
 /* Returns its first slab, and lists the others. */
 static arpool_slab *arena_new(void) {
     arena *fresh = memory_map(ARPOOL_ARENA_BYTES, ARPOOL_ARENA_BYTES);
     if (!fresh)
         return NULL;
+    if (!LOAD(arena_count))
+        forbid_huge_pages(fresh);
     arpool_slab *first = &fresh->slabs[FIRST_SLAB];
     slab_try_claim(first, SLAB_UNTOUCHED);
     *listing_of(first) = NOT_LISTED;
@@ -128,6 +137,10 @@ static time_t seconds_now(void) {
     return now.tv_sec;
 }
 
+static bool has_returned_lately(void) {
+    return seconds_now() - LOAD(last_returned) <= SOON_SECONDS;
+}
+
 arpool_slab *depot_take_partial(size_t size_class) {
     return take((slab_state)size_class);
 }
@@ -138,7 +151,7 @@ arpool_slab *depot_take_empty(void) {
         return slab;
     if (!(slab = take(SLAB_RETURNED)))
         return (slab = take(SLAB_UNTOUCHED)) ? slab : arena_new();
-    if (LOAD(kept) < MOST_KEPT && seconds_now() - LOAD(last_returned) <= SOON_SECONDS)
+    if (LOAD(kept) < MOST_KEPT && has_returned_lately())
         ADD(kept, 1);
     return slab;
 }
@@ -148,6 +161,11 @@ static void return_run(arpool_slab *first, size_t length) {
     uintptr_t page = (uintptr_t)getpagesize(), start = (uintptr_t)slab_memory(first);
     uintptr_t end = (start + length * ARPOOL_SLAB_BYTES) & -page;
     start = (start + page - 1) & -page;
+    arena *home = slab_arena(first);
+    if (!LOAD(home->has_returned_pages)) {
+        forbid_huge_pages(home);
+        STORE(home->has_returned_pages, true);
+    }
     if (start < end)
         madvise((void *)start, end - start, MADV_DONTNEED);
     while (length--)
@@ -176,5 +194,11 @@ void depot_give(arpool_slab *slab) {
         return;
     long count = LOAD(shelves[SLAB_EMPTY].count);
     if (count > LOAD(kept) + LOAD(arena_count))
+        return_empty_slabs(count);
+}
+
+void depot_decay(void) {
+    long count = LOAD(shelves[SLAB_EMPTY].count);
+    if (count > LEAST_KEPT + LOAD(arena_count) && !has_returned_lately())
         return_empty_slabs(count);
 }

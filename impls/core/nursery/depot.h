@@ -12,3 +12,6 @@ void depot_unlist(arpool_slab *slab);
 
 /* Ends the caller's ownership. */
 void depot_give(arpool_slab *slab);
+
+/* To be called now and then. Returns what was kept for a cycle, which may have ended. */
+void depot_decay(void);

@@ -5,6 +5,8 @@
  */
 enum { LEAST_SPARES = 16, MOST_SPARES = (2 << 20) / ARPOOL_SLAB_BYTES };
 
+enum { REFILLS_PER_DECAY = 64 };
+
 /* No object has size class 0. */
 enum { EMPTY_SPARES = 0 };
 
@@ -13,7 +15,7 @@ typedef struct {
     arpool_slab *current[ARPOOL_NURSERY_CLASSES];
     arpool_slab *spares[ARPOOL_NURSERY_CLASSES]; /* rings, each by its newest */
     size_t spare_count, most_spares;
-    size_t next_to_evict;
+    size_t next_to_evict, refills;
 } heap;
 
 arpool_heap no_heap;
@@ -118,6 +120,8 @@ void *arpool_nursery_refill(size_t size_class) {
     heap *self = heap_of_thread();
     if (!self)
         return NULL;
+    if (++self->refills % REFILLS_PER_DECAY == 0)
+        depot_decay();
     arpool_slab **current = &self->current[size_class];
     if (*current) {
         slab_collect(*current);

@@ -26,9 +26,9 @@ static __attribute__((noinline)) bool drop_run(arpool_object *object) {
 /* For the object that the cursor has just passed. True if it must be destroyed. */
 ARPOOL_INLINE bool drop(arpool_flat_local *self, uintptr_t **cursor, arpool_object *object) {
     uint64_t refs = arpool_refs(object);
-    if (arpool_count_try_end(object, refs))
-        return true;
     if (ARPOOL_LIKELY((*cursor)[-1] != (uintptr_t)object)) {
+        if (arpool_count_try_end(object, refs))
+            return true;
         if (arpool_count_try_drop_as_owner(object, refs, 1) || arpool_count_try_drop(object, refs))
             return false;
         if (ARPOOL_LIKELY(!(refs & ARPOOL_REFS_BIASED)))

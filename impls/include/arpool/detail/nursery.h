@@ -47,7 +47,8 @@ ARPOOL_INLINE arpool_slab *arpool_slab_of(const void *memory) {
 /* Null if the caller must ask malloc. */
 ARPOOL_INLINE void *arpool_nursery_allocate(size_t size) {
     ARPOOL_TLS_SPACE arpool_thread_state *thread = ARPOOL_THREAD;
-    if (ARPOOL_UNLIKELY(size > thread->nursery_largest))
+    if ((__builtin_constant_p(size) && size > ARPOOL_NURSERY_LARGEST) ||
+        ARPOOL_UNLIKELY(size > thread->nursery_largest))
         return NULL;
     size_t size_class = arpool_size_class(size);
     arpool_link **ready = &thread->heap->ready[size_class], *memory = *ready;
