@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(arpool VERSION 0.3.0 LANGUAGES C
+project(arpool VERSION 0.4.0 LANGUAGES C
         DESCRIPTION "Interchangeable autorelease pools, and the harness that measures them")
 
 option(ARPOOL_HARNESS "Build poolbench" ${PROJECT_IS_TOP_LEVEL})

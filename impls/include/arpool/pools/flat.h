@@ -143,7 +143,7 @@ ARPOOL_INLINE uintptr_t *arpool_flat_sweep(uintptr_t *cursor) {
 
 /* Ends the top pool, if its boundary is what lies under the cursor. */
 ARPOOL_INLINE bool arpool_flat_try_close(arpool_flat_local *self, uintptr_t *cursor) {
-    if (ARPOOL_UNLIKELY((cursor[-1] - ARPOOL_FLAT_BOUNDARY) & ARPOOL_FLAT_KIND))
+    if ((cursor[-1] - ARPOOL_FLAT_BOUNDARY) & ARPOOL_FLAT_KIND)
         return false;
     self->top = cursor[-1];
     self->cursor = cursor - 1;
@@ -156,10 +156,13 @@ static inline void arpool_impl_pop(void *token) {
         arpool_flat_pop_slow(token);
         return;
     }
-    /* A pool of one or none ends here without a jump into the loop and out again. */
+    /* The newest entry decides the way. A pool of one or none needs no loop, and most real pools
+     * start with an object that dies. */
     uintptr_t *cursor = self->cursor;
-    if (ARPOOL_LIKELY(arpool_flat_try_drop(cursor[-1])))
-        cursor--;
+    if (ARPOOL_LIKELY(!(cursor[-1] & 1)) && !arpool_flat_try_drop(*--cursor)) {
+        arpool_flat_drain(token);
+        return;
+    }
     if (ARPOOL_LIKELY(arpool_flat_try_close(self, cursor)))
         return;
     cursor = arpool_flat_sweep(cursor);
