@@ -40,6 +40,9 @@ child sample_job_start(const planned_scenario *where, const planned_contender *w
 
     json_auto_t *as_json = request_to_json(&request);
     g_autofree char *debug = g_strdelimit(g_strdup(who->setup.of[AXIS_DEBUG]), "+", ',');
+    /* mimalloc cannot be made to give back later what set-up has freed, so it must do so at once.
+     */
+    bool watches_resident = request.iterations && request.measure & MEASURE_MEMORY;
     const char *variables[] = {"LD_PRELOAD",
                                allocator_libraries[setup_keyword(&who->setup, AXIS_ALLOCATOR)],
                                "LD_LIBRARY_PATH",
@@ -48,6 +51,8 @@ child sample_job_start(const planned_scenario *where, const planned_contender *w
                                setup_uses_nursery(&who->setup) ? "nursery" : "malloc",
                                "ARPOOL_DEBUG",
                                g_str_equal(debug, "off") ? "" : debug,
+                               watches_resident ? "MIMALLOC_DECOMMIT_DELAY" : NULL,
+                               "0",
                                NULL};
     /* Addresses alone can move a cost by a tenth, so the samples of a round share theirs. */
     guint32 address_seed = turns_clear_predictor() ? request.layout * UINT32_C(0x9e3779b1) : 0;

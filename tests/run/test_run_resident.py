@@ -25,6 +25,11 @@ class Resident(RunTest):
         for peak in peaks:
             self.assertTrue(32 + 8 <= peak / 500_000 < 64, peak)
 
+    def test_what_set_up_freed_hides_nothing(self):
+        least, *_, most = sorted(self.peaks("--workload", "json", "--set", "records=2k",
+                                            "--allocator", "jemalloc,mimalloc,nursery"))
+        self.assertLess(most / least, 1.5)
+
     def test_a_replay_does_not_count_its_own_tables(self):
         [row, *_] = self.measure("--impl", "flat", "--binding", "call", "--measure", "memory",
                                  "--trace", SOURCE / "workloads/traces/plparse.trace")
