@@ -71,8 +71,8 @@ static int64_t merge(side_record *record, int64_t change) {
 
 /* Release: whoever finds no owner must also find the side record. */
 static void clear_owner(side_record *record) {
-    uint64_t spare = owners_count(arpool_refs(record->object)) - 1;
-    __atomic_store_n(&record->object->refs, ARPOOL_REFS_NO_OWNER | spare, __ATOMIC_RELEASE);
+    uint64_t count = owners_count(arpool_refs(record->object));
+    __atomic_store_n(&record->object->refs, ARPOOL_REFS_NO_OWNER + count - 1, __ATOMIC_RELEASE);
 }
 
 /* This and the other functions that release return true if the caller must destroy the object. */
@@ -266,6 +266,6 @@ void arpool_become_owner(void) {
     if ((uintptr_t)owner >> ADDRESS_BITS)
         arpool_fatal("a biased count cannot hold an address of more than 48 bits");
     arpool_at_thread_exit(&exit_hook);
-    arpool_thread.owner = owner;
-    arpool_thread.bias = ARPOOL_REFS_NO_OWNER | (uintptr_t)owner * OWNER_SCALE;
+    arpool_this_thread.owner = owner;
+    arpool_this_thread.bias = ARPOOL_REFS_NO_OWNER | (uintptr_t)owner * OWNER_SCALE;
 }

@@ -30,7 +30,7 @@ static inline uintptr_t object_isa(const arpool_object *object) {
 }
 
 static inline void *isa_target(uintptr_t isa) {
-    return (void *)(isa & ~(uintptr_t)ARPOOL_ISA_FLAGS);
+    return (void *)arpool_class_in(isa);
 }
 
 static inline const arpool_class *object_class(const arpool_object *object) {

@@ -122,8 +122,8 @@ ARPOOL_INLINE arpool_stack *switch_pools(arpool_stack **next) {
     thread.running = *next;
     set_running(previous, false);
     set_running(*next, true);
-    previous->transactions = arpool_thread.transactions;
-    arpool_thread.transactions = (*next)->transactions;
+    previous->transactions = arpool_this_thread.transactions;
+    arpool_this_thread.transactions = (*next)->transactions;
     thread.pool->switch_stack(previous->pool_state, (*next)->pool_state);
     return previous;
 }
@@ -132,12 +132,12 @@ __attribute__((noinline)) arpool_stack *arpool_stack_switch(arpool_stack *next) 
     arpool_stack *previous = switch_pools(&next);
     if (ARPOOL_UNLIKELY(!previous))
         return NULL;
-    previous->gate = arpool_thread.gate;
-    previous->fast_levels = arpool_thread.fast_levels;
-    previous->destruction = arpool_thread.destruction;
-    arpool_thread.gate = next->gate;
-    arpool_thread.fast_levels = next->fast_levels;
-    arpool_thread.destruction = next->destruction;
+    previous->gate = arpool_this_thread.gate;
+    previous->fast_levels = arpool_this_thread.fast_levels;
+    previous->destruction = arpool_this_thread.destruction;
+    arpool_this_thread.gate = next->gate;
+    arpool_this_thread.fast_levels = next->fast_levels;
+    arpool_this_thread.destruction = next->destruction;
     return previous;
 }
 
@@ -178,13 +178,13 @@ static void end_at_exit(arpool_exit_hook *hook) {
     (void)hook;
     bool drains = thread.pool && (thread.pool->promises & ARPOOL_PROMISE_THREAD_EXIT);
     for (;; arpool_stack_switch(thread.own)) {
-        destruction_finish_waiting(arpool_thread.destruction);
+        destruction_finish_waiting(arpool_this_thread.destruction);
         empty_running_stack(drains ? thread.pool : NULL);
         if (thread.running == thread.own)
             break;
     }
-    destruction_free(arpool_thread.destruction);
-    arpool_thread.destruction = NULL;
+    destruction_free(arpool_this_thread.destruction);
+    arpool_this_thread.destruction = NULL;
     free(thread.own);
     thread.running = thread.own = NULL;
     if (!drains) /* a plug-in, whose table may not last */

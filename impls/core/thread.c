@@ -5,11 +5,12 @@
 #include <pthread.h>
 
 /* The first autorelease opens the gate, unless a debug mode is on. */
-ARPOOL_THREAD_LOCAL arpool_thread_state arpool_thread = {.gate = ARPOOL_GATE_SHUT,
-                                                         .fast_levels = ARPOOL_LEVELS_NOT_SET,
-                                                         .heap = &no_heap,
-                                                         .nursery_largest = ARPOOL_NURSERY_LARGEST,
-                                                         .bias = ARPOOL_NO_BIAS};
+ARPOOL_THREAD_LOCAL arpool_thread_state arpool_this_thread = {.gate = ARPOOL_GATE_SHUT,
+                                                              .fast_levels = ARPOOL_LEVELS_NOT_SET,
+                                                              .heap = &no_heap,
+                                                              .nursery_largest =
+                                                                  ARPOOL_NURSERY_LARGEST,
+                                                              .bias = ARPOOL_NO_BIAS};
 
 /* Written only in a new child process, while it has one thread. */
 unsigned arpool_forks;
@@ -59,8 +60,8 @@ AT_LOAD static void create_exit_key(void) {
 /* Every other owner of biased objects is gone, without having closed its remote list. */
 static void count_fork(void) {
     arpool_forks++;
-    if (arpool_thread.owner)
-        arpool_thread.owner->forks = arpool_forks;
+    if (arpool_this_thread.owner)
+        arpool_this_thread.owner->forks = arpool_forks;
 }
 
 AT_LOAD static void watch_forks(void) {

@@ -208,6 +208,19 @@ static void over_release(void *object) {
     autorelease_a_run(object);
 }
 
+static void require_no_side_record(test_object *self) {
+    REQUIRE(!arpool_has_side_record(&self->base));
+}
+
+static void a_run_of_all_the_owners_references_needs_no_merge(void **state) {
+    test_object *object = biased();
+    object->on_dealloc = require_no_side_record;
+    arpool_token pool = arpool_push();
+    arpool_autorelease(arpool_autorelease(arpool_retain(object)));
+    arpool_pop(pool);
+    assert_int_equal(deaths, 1);
+}
+
 static void a_run_longer_than_the_count_stops_the_program(void **state) {
     test_object *object = biased();
     int signal = signal_in_child(over_release, object);
@@ -237,6 +250,7 @@ int main(void) {
         cmocka_unit_test_setup(steady_remote_releases_do_not_nest_deallocs_deeply, reset),
         cmocka_unit_test_setup(a_dealloc_that_never_returns_loses_no_other_object, reset),
         cmocka_unit_test_setup(an_owner_that_a_fork_left_out_counts_as_ended, reset),
+        cmocka_unit_test_setup(a_run_of_all_the_owners_references_needs_no_merge, reset),
         cmocka_unit_test_setup(a_run_longer_than_the_count_stops_the_program, reset),
         cmocka_unit_test_setup(so_does_one_longer_than_a_merged_count, reset),
     };

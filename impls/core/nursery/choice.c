@@ -42,5 +42,5 @@ bool arpool_uses_nursery(void) {
 
 void arpool_use_malloc(void) {
     __atomic_store_n(&uses_nursery, false, __ATOMIC_RELAXED);
-    arpool_thread.nursery_largest = 0;
+    arpool_this_thread.nursery_largest = 0;
 }

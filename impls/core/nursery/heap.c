@@ -57,7 +57,7 @@ static void spare_add(heap *self, arpool_slab *slab) {
 
 static void heap_close(arpool_exit_hook *hook) {
     (void)hook;
-    heap *self = (heap *)arpool_thread.heap;
+    heap *self = (heap *)arpool_this_thread.heap;
     for (size_t size_class = 0; size_class < ARPOOL_NURSERY_CLASSES; size_class++) {
         for (arpool_link *ready = self->base.ready[size_class], *next; ready; ready = next) {
             next = (arpool_link *)*ready;
@@ -68,7 +68,7 @@ static void heap_close(arpool_exit_hook *hook) {
     }
     while (self->spare_count)
         spare_evict_oldest(self);
-    arpool_thread.heap = &no_heap;
+    arpool_this_thread.heap = &no_heap;
     free(self);
 }
 
@@ -76,13 +76,13 @@ static ARPOOL_THREAD_LOCAL arpool_exit_hook exit_hook = {.run = heap_close};
 
 /* Null if memory has run out. */
 static heap *heap_of_thread(void) {
-    if (ARPOOL_LIKELY(arpool_thread.heap != &no_heap))
-        return (heap *)arpool_thread.heap;
+    if (ARPOOL_LIKELY(arpool_this_thread.heap != &no_heap))
+        return (heap *)arpool_this_thread.heap;
     heap *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
     self->most_spares = LEAST_SPARES;
-    arpool_thread.heap = &self->base;
+    arpool_this_thread.heap = &self->base;
     arpool_at_thread_exit(&exit_hook);
     return self;
 }
@@ -114,7 +114,7 @@ static arpool_slab *next_slab(heap *self, size_t size_class) {
 
 void *arpool_nursery_refill(size_t size_class) {
     if (ARPOOL_UNLIKELY(!arpool_uses_nursery())) {
-        arpool_thread.nursery_largest = 0;
+        arpool_this_thread.nursery_largest = 0;
         return NULL;
     }
     heap *self = heap_of_thread();
@@ -154,7 +154,7 @@ void arpool_nursery_free_remote(void *memory) {
 }
 
 void arpool_nursery_slab_emptied(arpool_slab *slab) {
-    heap *self = (heap *)arpool_thread.heap;
+    heap *self = (heap *)arpool_this_thread.heap;
     size_t size_class = arpool_size_class(slab->size);
     if (slab == self->current[size_class])
         return;

@@ -13,10 +13,12 @@ static __attribute__((noinline)) bool drop_run(arpool_object *object) {
         run++;
     ARPOOL_FLAT->cursor = cursor;
 
+    if (arpool_count_try_end(object, refs, run))
+        return true;
     if (refs & ARPOOL_REFS_BIASED)
         return !arpool_count_try_drop_as_owner(object, refs, run) &&
                arpool_biased_drop(object, run);
-    uint64_t count = arpool_holds_all(object, refs, run) ? run : arpool_count_subtract(object, run);
+    uint64_t count = arpool_count_subtract(object, run);
     if (ARPOOL_UNLIKELY(count < run))
         arpool_fatal("over-release: %s %p is in the pool more often than it is retained",
                      object_class_name(object), (void *)object);
@@ -27,7 +29,7 @@ static __attribute__((noinline)) bool drop_run(arpool_object *object) {
 ARPOOL_INLINE bool drop(arpool_flat_local *self, uintptr_t **cursor, arpool_object *object) {
     uint64_t refs = arpool_refs(object);
     if (ARPOOL_LIKELY((*cursor)[-1] != (uintptr_t)object)) {
-        if (arpool_count_try_end(object, refs))
+        if (arpool_count_try_end(object, refs, 1))
             return true;
         if (arpool_count_try_drop_as_owner(object, refs, 1) || arpool_count_try_drop(object, refs))
             return false;
@@ -42,7 +44,7 @@ ARPOOL_INLINE bool drop(arpool_flat_local *self, uintptr_t **cursor, arpool_obje
 
 /* The hardware fetches objects that lie in order. For a large pool whose neighbouring entries are
  * pages apart, asking for a chunk's objects at once nearly halves the drain. Otherwise it adds a
- * fifth. A prefetch of a slot that is no object is harmless. */
+ * fifth. A prefetch of a slot that is no object cannot fault. */
 static void prefetch_if_scattered(const chunk *hot, const uintptr_t *cursor) {
     enum { LARGE_POOL = 1 << 15, PAGES_APART = 1 << 14, SAMPLES = 8 };
     if (hot->slots_beneath < LARGE_POOL || cursor - hot->slots <= SAMPLES)
@@ -107,8 +109,7 @@ ARPOOL_INLINE uintptr_t *drain_to_boundary(arpool_flat_local *self, uintptr_t *p
         if (!(cursor[-1] & 1))
             cursor = release_objects(self, pool, true);
         self = ARPOOL_TLS_AGAIN(arpool_flat_thread, self);
-        uintptr_t slot = cursor[-1];
-        uintptr_t kind = slot & ARPOOL_FLAT_KIND;
+        uintptr_t slot = cursor[-1], kind = slot & ARPOOL_FLAT_KIND;
         if (ARPOOL_LIKELY(kind == ARPOOL_FLAT_BOUNDARY))
             return cursor - 1;
         if (ARPOOL_LIKELY(kind == ARPOOL_FLAT_CLEANUP)) {

@@ -18,9 +18,7 @@
 #define ARPOOL_REFS_BIASED (UINT64_C(1) << 62)
 #define ARPOOL_REFS_DYING (UINT64_C(1) << 61)
 #define ARPOOL_REFS_DEAD (UINT64_C(1) << 60)
-#define ARPOOL_REFS_WEAK                                                                           \
-    (UINT64_C(1) << 59) /* a weak load can raise an atomic count at any time                       \
-                         */
+#define ARPOOL_REFS_WEAK (UINT64_C(1) << 59) /* a weak load can raise this atomic count */
 #define ARPOOL_REFS_COUNT (ARPOOL_REFS_WEAK - 1)
 #define ARPOOL_REFS_START_DYING (ARPOOL_REFS_ATOMIC | ARPOOL_REFS_DYING | UINT64_C(1) << 50)
 
@@ -49,12 +47,12 @@ enum {
 #define ARPOOL_NO_BIAS (ARPOOL_REFS_NO_OWNER | ARPOOL_REFS_DYING)
 
 /* The owner's count less one, if this thread is the owner. Otherwise it is far more. */
-ARPOOL_INLINE uint64_t arpool_owner_spare(uint64_t refs) {
+ARPOOL_INLINE uint64_t arpool_owner_surplus(uint64_t refs) {
     return refs - ARPOOL_THREAD->bias;
 }
 
 ARPOOL_INLINE bool arpool_biased_to_me(uint64_t refs) {
-    return arpool_owner_spare(refs) < ARPOOL_OWNER_COUNT_MAX;
+    return arpool_owner_surplus(refs) < ARPOOL_OWNER_COUNT_MAX;
 }
 
 /* Until it has one, no other thread has counted a biased object, and no weak reference can. */
@@ -81,8 +79,9 @@ ARPOOL_API ARPOOL_COLD void arpool_become_owner(void);
 
 /* The word of a new biased object, on a thread that is an owner. */
 ARPOOL_INLINE uint64_t arpool_refs_new_biased(void) {
-    ARPOOL_THREAD->biased_objects++;
-    return ARPOOL_THREAD->bias;
+    ARPOOL_TLS_SPACE arpool_thread_state *thread = ARPOOL_THREAD;
+    thread->biased_objects++;
+    return thread->bias;
 }
 
 /* `more` is at most ARPOOL_COUNT_MAX. */
@@ -92,7 +91,7 @@ ARPOOL_INLINE void arpool_count_raise(arpool_object *object, uint64_t more) {
         object->refs = refs + more;
         count = refs + more + 1;
     } else if (more < ARPOOL_OWNER_COUNT_MAX &&
-               ARPOOL_LIKELY(arpool_owner_spare(refs) < ARPOOL_OWNER_COUNT_MAX - more)) {
+               ARPOOL_LIKELY(arpool_owner_surplus(refs) < ARPOOL_OWNER_COUNT_MAX - more)) {
         arpool_set_refs(object, refs + more);
     } else if (refs & ARPOOL_REFS_BIASED) {
         arpool_biased_raise(object, more);
@@ -129,20 +128,22 @@ ARPOOL_INLINE bool arpool_holds_all(arpool_object *object, uint64_t refs, uint64
     return true;
 }
 
-/* Gives up the only reference, of any kind, if it takes no more than looking at the object. */
-ARPOOL_INLINE bool arpool_count_try_end(arpool_object *object, uint64_t refs) {
-    if (refs == ARPOOL_THREAD->bias && ARPOOL_LIKELY(!arpool_has_side_record(object))) {
+/* Gives up `fewer` references if they are all that there are, and it takes no more than looking at
+ * the object to know. */
+ARPOOL_INLINE bool arpool_count_try_end(arpool_object *object, uint64_t refs, uint64_t fewer) {
+    if (refs - (fewer - 1) == ARPOOL_THREAD->bias &&
+        ARPOOL_LIKELY(!arpool_has_side_record(object))) {
         ARPOOL_THREAD->biased_objects--;
         return true;
     }
-    return arpool_holds_all(object, refs, 1) || refs == ARPOOL_REFS_LAST_PLAIN;
+    return arpool_holds_all(object, refs, fewer) || refs == ARPOOL_REFS_LAST_PLAIN + fewer - 1;
 }
 
 /* Gives up `fewer` references if this thread owns the count and has more. */
 ARPOOL_INLINE bool arpool_count_try_drop_as_owner(arpool_object *object, uint64_t refs,
                                                   uint64_t fewer) {
     if (fewer >= ARPOOL_OWNER_COUNT_MAX ||
-        arpool_owner_spare(refs) - fewer >= ARPOOL_OWNER_COUNT_MAX - fewer)
+        arpool_owner_surplus(refs) - fewer >= ARPOOL_OWNER_COUNT_MAX - fewer)
         return false;
     arpool_set_refs(object, refs - fewer);
     return true;
@@ -164,7 +165,7 @@ ARPOOL_INLINE bool arpool_count_drop(arpool_object *object) {
     if (arpool_count_try_drop(object, refs) ||
         ARPOOL_LIKELY(arpool_count_try_drop_as_owner(object, refs, 1)))
         return false;
-    if (arpool_count_try_end(object, refs))
+    if (arpool_count_try_end(object, refs, 1))
         return true;
     return ARPOOL_UNLIKELY(refs & ARPOOL_REFS_BIASED) ? arpool_biased_drop(object, 1)
                                                       : arpool_count_subtract(object, 1) == 1;
@@ -176,7 +177,7 @@ ARPOOL_INLINE void arpool_count_disown(arpool_object *object) {
     uint64_t refs = arpool_refs(object);
     if (!arpool_biased_to_me(refs))
         return;
-    if (ARPOOL_UNLIKELY(arpool_owner_spare(refs) || arpool_has_side_record(object))) {
+    if (ARPOOL_UNLIKELY(arpool_owner_surplus(refs) || arpool_has_side_record(object))) {
         arpool_biased_merge(object);
         return;
     }

@@ -49,8 +49,10 @@ typedef struct {
     int64_t biased_objects; /* that point at `owner`, or did until it settled them */
 } arpool_thread_state;
 
-ARPOOL_DECLARE_TLS(arpool_thread_state, arpool_thread);
-#define ARPOOL_THREAD ARPOOL_TLS(arpool_thread)
+/* Rename it when inline code of the last release would misread this or an object. That code then
+ * fails to load, where it would have corrupted memory. */
+ARPOOL_DECLARE_TLS(arpool_thread_state, arpool_this_thread);
+#define ARPOOL_THREAD ARPOOL_TLS(arpool_this_thread)
 
 ARPOOL_INLINE bool arpool_has_remote_releases(void) {
     arpool_owner *owner = ARPOOL_THREAD->owner;
