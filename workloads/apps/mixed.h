@@ -4,7 +4,7 @@
 #include "workloads/support/binding.h"
 #include "workloads/support/objects.h"
 
-/* The pattern is drawn beforehand, and is too long for a branch predictor to learn. */
+/* The pattern is drawn beforehand, and is too long for a branch predictor to learn in one turn. */
 enum { MIXED_PATTERN = 16384, MIXED_WORD = 8 };
 
 typedef struct {

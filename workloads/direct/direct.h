@@ -16,7 +16,7 @@
 
 #define DIRECT_ALLOC(its_run)                                                                      \
     &(const workload) {                                                                            \
-        "alloc", .params = PARAMS({.name = "size"}), .run = its_run, .verify = fresh_verify        \
+        "alloc", .params = PARAMS({.name = "size"}), .run = (its_run), .verify = fresh_verify      \
     }
 
 /* One pool of DIRECT_FILL, for the contender to define. */
