@@ -59,6 +59,7 @@ AT_LOAD static void create_exit_key(void) {
 
 /* Every other owner of biased objects is gone, without having closed its remote list. */
 static void count_fork(void) {
+    nursery_after_fork();
     arpool_forks++;
     if (arpool_this_thread.owner)
         arpool_this_thread.owner->forks = arpool_forks;

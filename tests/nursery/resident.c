@@ -60,6 +60,49 @@ TEST(a_spike_is_given_back_around_a_few_survivors) {
     filled_release_all(survivors); /* which checks that their pages stayed */
 }
 
+/* Returns how much more is resident once this thread has made a spike beside the survivors of one
+ * whose maker sleeps. */
+static size_t growth_beside_a_sleeper(void) {
+    start_measuring();
+    filled_release_all(chain_new(MEGABYTE, SIZE, ARPOOL_ATOMIC)); /* this thread has a depot too */
+    filled *survivors = filled_thin(chain_from_sleeper(spike), 10, NULL);
+    size_t before = resident_bytes();
+    filled *more = chain_new(SPIKE / 2, SIZE, ARPOOL_ATOMIC);
+    size_t after = resident_bytes();
+    filled_release_all(more);
+    filled_release_all(survivors);
+    return after - before;
+}
+
+TEST(the_gaps_of_a_thread_that_was_just_busy_are_left_to_it) {
+    assert_true(growth_beside_a_sleeper() > SPIKE / 3);
+}
+
+TEST(those_of_one_that_has_been_idle_are_used) {
+    seconds_between_readings = 2;
+    assert_in_range(growth_beside_a_sleeper(), 0, MEGABYTE);
+}
+
+static void *make_spike_beside_others(void *all_made) {
+    filled *chain = chain_new(SPIKE / 8, SIZE, ARPOOL_ATOMIC);
+    pthread_barrier_wait(all_made);
+    filled_release_all(chain);
+    return NULL;
+}
+
+TEST(the_spikes_of_many_threads_are_given_back_when_they_end) {
+    enum { THREADS = 16 };
+    start_measuring();
+    pthread_t threads[THREADS];
+    pthread_barrier_t all_made;
+    pthread_barrier_init(&all_made, NULL, THREADS);
+    for (int i = 0; i < THREADS; i++)
+        threads[i] = start_thread(make_spike_beside_others, &all_made);
+    for (int i = 0; i < THREADS; i++)
+        join_thread(threads[i]);
+    assert_in_range(resident_bytes(), 0, at_start + KEPT);
+}
+
 static long faults_in_a_cycle(void) {
     struct rusage before, after;
     getrusage(RUSAGE_SELF, &before);

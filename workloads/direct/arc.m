@@ -37,6 +37,7 @@ static uint64_t return_value(void *state, workload_task *task, uint64_t iteratio
 }
 
 static uint64_t alloc(void *state, workload_task *task, uint64_t iterations) {
+    (void)state;
     long size = task->param[0];
     for (uint64_t i = 0; i < iterations; i++) {
         @autoreleasepool {

@@ -1,134 +1,55 @@
-/* Each arena has a byte for each slab, which repeats the state that it is listed in. A search reads
- * those, so a slab leaves the depot without being unlinked from anything. Only a slab's owner
- * writes its byte. All of this file's atomics are hints but the list of arenas: the slab's word
- * decides.
- */
 #include "core/nursery/depot.h"
 
-#include "core/segments.h"
+#include "core/nursery/shelves.h"
 
-#include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
-
-/* Never unmapped, so a stale hint is still safe to follow. */
-typedef struct arena {
-    arpool_slab slabs[SLABS_PER_ARENA];
-    uint8_t listed_as[SLABS_PER_ARENA];
-    struct arena *older;
-    bool has_returned_pages;
-} arena;
 
 enum {
-    FIRST_SLAB = (sizeof(arena) + ARPOOL_SLAB_BYTES - 1) / ARPOOL_SLAB_BYTES,
-    NOT_LISTED = SLAB_OWNED,
+    DEPOTS = 32,
 
     /* Empty slabs go back to the system when there are more than LEAST_KEPT. A program that soon
      * needs them again is in a cycle, not after a spike, and may keep as many more for a while. */
     LEAST_KEPT = (2 << 20) / ARPOOL_SLAB_BYTES,
     MOST_KEPT = (64 << 20) / ARPOOL_SLAB_BYTES,
     SOON_SECONDS = 10,
+
+    IDLE_SECONDS = 1, /* without a take, after which others may take from a depot */
 };
 
-static struct shelf {
-    _Alignas(64) long count;
-    arpool_slab *search_from;
-} shelves[SLAB_LISTED_STATES];
+struct depot {
+    _Alignas(128) shelves slabs;
+    long kept_for_cycle;
+    time_t last_returned;
+};
 
-static arena *newest_arena;
-static long arena_count;
-static long kept = LEAST_KEPT;
-static time_t last_returned;
+static depot depots[DEPOTS];
 
-#define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
-#define STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELAXED)
-#define ADD(variable, value) __atomic_add_fetch(&(variable), value, __ATOMIC_RELAXED)
+/* Apart from the depots, because every thread reads them. */
+static int members[DEPOTS];
+static time_t last_taken[DEPOTS];
+static int last_joined; /* the highest */
 
-static uint8_t *listing_of(const arpool_slab *slab) {
-    return &((arena *)slab_arena(slab))->listed_as[slab_index(slab)];
+depot *depot_first(void) {
+    return depots;
 }
 
-/* Release and acquire, so that a search sees the header of the arena that it starts in. */
-static void search_from(slab_state state, arpool_slab *slab) {
-    __atomic_store_n(&shelves[state].search_from, slab, __ATOMIC_RELEASE);
-}
-
-static arpool_slab *search_start(slab_state state) {
-    return __atomic_load_n(&shelves[state].search_from, __ATOMIC_ACQUIRE);
-}
-
-void depot_unlist(arpool_slab *slab) {
-    slab_state state = LOAD(*listing_of(slab));
-    if (state == (slab_state)NOT_LISTED)
-        return;
-    ADD(shelves[state].count, -1);
-    STORE(*listing_of(slab), NOT_LISTED);
-}
-
-/* Listed first: once it is abandoned, the next owner may be unlisting it. */
-static bool try_give(arpool_slab *slab, slab_state state) {
-    if (state != SLAB_FULL) {
-        STORE(*listing_of(slab), state);
-        ADD(shelves[state].count, 1);
-        search_from(state, slab);
+depot *depot_join(void) {
+    int best, fewest;
+    do {
+        best = 0;
+        fewest = LOAD(members[0]);
+        for (int i = 1, count; i < DEPOTS; i++)
+            if ((count = LOAD(members[i])) < fewest) {
+                best = i;
+                fewest = count;
+            }
+    } while (!__atomic_compare_exchange_n(&members[best], &fewest, fewest + 1, true,
+                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    for (int last = LOAD(last_joined);
+         last < best && !__atomic_compare_exchange_n(&last_joined, &last, best, true,
+                                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
     }
-    if (slab_try_abandon(slab, state))
-        return true;
-    depot_unlist(slab);
-    return false;
-}
-
-static arpool_slab *next_slab(const arpool_slab *slab) {
-    arena *home = slab_arena(slab);
-    if (slab_index(slab) + 1 < SLABS_PER_ARENA)
-        return &home->slabs[slab_index(slab) + 1];
-    arena *next = home->older ? home->older : __atomic_load_n(&newest_arena, __ATOMIC_ACQUIRE);
-    return &next->slabs[FIRST_SLAB];
-}
-
-/* A few stragglers in a large heap are not worth a search. Leaving them keeps the average search
- * within a few arenas, however many there are. */
-static arpool_slab *take(slab_state state) {
-    enum { ARENAS_PER_SEARCH = 4 };
-    if (LOAD(shelves[state].count) <= LOAD(arena_count) / ARENAS_PER_SEARCH)
-        return NULL;
-    arpool_slab *start = search_start(state);
-    for (arpool_slab *slab = start; slab;) {
-        if (LOAD(*listing_of(slab)) == state && slab_try_claim(slab, state)) {
-            depot_unlist(slab);
-            search_from(state, slab);
-            return slab;
-        }
-        if ((slab = next_slab(slab)) == start)
-            break;
-    }
-    return NULL;
-}
-
-/* Where huge pages are on, the first object would take 2 MiB, and the kernel would later fill in
- * again what has been returned. */
-static void forbid_huge_pages(arena *home) {
-    madvise(home, ARPOOL_ARENA_BYTES, MADV_NOHUGEPAGE);
-}
-
-/* Returns its first slab, and lists the others. */
-static arpool_slab *arena_new(void) {
-    arena *fresh = memory_map(ARPOOL_ARENA_BYTES, ARPOOL_ARENA_BYTES);
-    if (!fresh)
-        return NULL;
-    if (!LOAD(arena_count))
-        forbid_huge_pages(fresh);
-    arpool_slab *first = &fresh->slabs[FIRST_SLAB];
-    slab_try_claim(first, SLAB_UNTOUCHED);
-    *listing_of(first) = NOT_LISTED;
-    fresh->older = __atomic_load_n(&newest_arena, __ATOMIC_ACQUIRE);
-    while (!__atomic_compare_exchange_n(&newest_arena, &fresh->older, fresh, true, __ATOMIC_ACQ_REL,
-                                        __ATOMIC_ACQUIRE)) {
-    }
-    ADD(arena_count, 1);
-    search_from(SLAB_UNTOUCHED, first);
-    ADD(shelves[SLAB_UNTOUCHED].count, SLABS_PER_ARENA - FIRST_SLAB - 1);
-    return first;
+    return &depots[best];
 }
 
 static time_t seconds_now(void) {
@@ -137,51 +58,71 @@ static time_t seconds_now(void) {
     return now.tv_sec;
 }
 
-static bool has_returned_lately(void) {
-    return seconds_now() - LOAD(last_returned) <= SOON_SECONDS;
+static bool has_returned_lately(const depot *self) {
+    return seconds_now() - LOAD(self->last_returned) <= SOON_SECONDS;
 }
 
-arpool_slab *depot_take_partial(size_t size_class) {
-    return take((slab_state)size_class);
+/* The slab for each arena is for the stragglers that no search takes. */
+static bool has_more_empty_than(const depot *self, long allowed) {
+    bool is_used = self == depot_first() || LOAD(members[self - depots]);
+    return LOAD(self->slabs.by_state[SLAB_EMPTY].count) >
+           allowed + (is_used ? LEAST_KEPT : 0) + LOAD(self->slabs.arena_count);
 }
 
-arpool_slab *depot_take_empty(void) {
-    arpool_slab *slab = take(SLAB_EMPTY);
-    if (slab)
-        return slab;
-    if (!(slab = take(SLAB_RETURNED)))
-        return (slab = take(SLAB_UNTOUCHED)) ? slab : arena_new();
-    if (LOAD(kept) < MOST_KEPT && has_returned_lately())
-        ADD(kept, 1);
+static void return_empty_slabs(depot *self) {
+    STORE(self->kept_for_cycle, 0);
+    STORE(self->last_returned, seconds_now());
+    shelves_return_empty(&self->slabs, LOAD(self->slabs.by_state[SLAB_EMPTY].count));
+}
+
+static void trim(depot *self) {
+    if (has_more_empty_than(self, LOAD(self->kept_for_cycle)))
+        return_empty_slabs(self);
+}
+
+void depot_leave(depot *self) {
+    ADD(members[self - depots], -1);
+    trim(self);
+}
+
+void depots_decay(void) {
+    for (depot *each = depots; each <= depots + LOAD(last_joined); each++)
+        if (has_more_empty_than(each, 0) && !has_returned_lately(each))
+            return_empty_slabs(each);
+}
+
+void depots_after_fork(depot *joined) {
+    memset(members, 0, sizeof members);
+    if (joined)
+        members[joined - depots] = 1;
+}
+
+static arpool_slab *take_here_or_from_idle(depot *self, slab_state state) {
+    time_t now = seconds_now();
+    if (LOAD(last_taken[self - depots]) != now)
+        STORE(last_taken[self - depots], now);
+    arpool_slab *slab = shelves_take(&self->slabs, state);
+    for (int i = LOAD(last_joined); !slab && i >= 0; i--)
+        if (&depots[i] != self && (!LOAD(members[i]) || now - LOAD(last_taken[i]) > IDLE_SECONDS))
+            slab = shelves_take(&depots[i].slabs, state);
     return slab;
 }
 
-/* Where a page is larger than a slab, one that the run shares with its neighbours stays. */
-static void return_run(arpool_slab *first, size_t length) {
-    uintptr_t page = (uintptr_t)getpagesize(), start = (uintptr_t)slab_memory(first);
-    uintptr_t end = (start + length * ARPOOL_SLAB_BYTES) & -page;
-    start = (start + page - 1) & -page;
-    arena *home = slab_arena(first);
-    if (!LOAD(home->has_returned_pages)) {
-        forbid_huge_pages(home);
-        STORE(home->has_returned_pages, true);
-    }
-    if (start < end)
-        madvise((void *)start, end - start, MADV_DONTNEED);
-    while (length--)
-        try_give(first + length, SLAB_RETURNED); /* nobody can free into an empty slab */
+arpool_slab *depot_take_partial(depot *self, size_t size_class) {
+    return take_here_or_from_idle(self, (slab_state)size_class);
 }
 
-/* A search goes upwards, so neighbours come together and share a system call. */
-static void return_empty_slabs(long most) {
-    STORE(kept, LEAST_KEPT);
-    STORE(last_returned, seconds_now());
-    for (arpool_slab *next = take(SLAB_EMPTY), *first; (first = next);) {
-        size_t length = 1;
-        while ((next = --most > 0 ? take(SLAB_EMPTY) : NULL) == first + length)
-            length++;
-        return_run(first, length);
+arpool_slab *depot_take_empty(depot *self) {
+    arpool_slab *slab = take_here_or_from_idle(self, SLAB_EMPTY);
+    if (slab)
+        return slab;
+    if ((slab = shelves_take(&self->slabs, SLAB_RETURNED))) {
+        if (LOAD(self->kept_for_cycle) < MOST_KEPT - LEAST_KEPT && has_returned_lately(self))
+            ADD(self->kept_for_cycle, 1);
+        return slab;
     }
+    slab = shelves_take(&self->slabs, SLAB_UNTOUCHED);
+    return slab ? slab : shelves_take_from_new_arena(&self->slabs);
 }
 
 void depot_give(arpool_slab *slab) {
@@ -189,16 +130,7 @@ void depot_give(arpool_slab *slab) {
     slab_state state;
     do
         slab_collect(slab);
-    while (!try_give(slab, state = slab_state_by_use(slab)));
-    if (state != SLAB_EMPTY)
-        return;
-    long count = LOAD(shelves[SLAB_EMPTY].count);
-    if (count > LOAD(kept) + LOAD(arena_count))
-        return_empty_slabs(count);
-}
-
-void depot_decay(void) {
-    long count = LOAD(shelves[SLAB_EMPTY].count);
-    if (count > LEAST_KEPT + LOAD(arena_count) && !has_returned_lately())
-        return_empty_slabs(count);
+    while (!shelves_try_give(slab, state = slab_state_by_use(slab)));
+    if (state == SLAB_EMPTY)
+        trim((depot *)shelves_of(slab));
 }

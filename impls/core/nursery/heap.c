@@ -1,11 +1,12 @@
 /* A thread's heap: the slab that it allocates from for each size class, and its spare slabs. */
 #include "core/nursery/depot.h"
+#include "core/nursery/shelves.h"
 
 /* A heap earns room for a spare with each slab that it fetches, so one that only frees keeps few.
  */
 enum { LEAST_SPARES = 16, MOST_SPARES = (2 << 20) / ARPOOL_SLAB_BYTES };
 
-enum { REFILLS_PER_DECAY = 64 };
+enum { FETCHES_TO_JOIN_DEPOT = 8, REFILLS_PER_DECAY = 64 };
 
 /* No object has size class 0. */
 enum { EMPTY_SPARES = 0 };
@@ -14,7 +15,9 @@ typedef struct {
     arpool_heap base;
     arpool_slab *current[ARPOOL_NURSERY_CLASSES];
     arpool_slab *spares[ARPOOL_NURSERY_CLASSES]; /* rings, each by its newest */
-    size_t spare_count, most_spares;
+    size_t spare_count;
+    depot *depot;
+    size_t fetches; /* of slabs from it */
     size_t next_to_evict, refills;
 } heap;
 
@@ -46,13 +49,22 @@ static void spare_evict_oldest(heap *self) {
 }
 
 static void spare_add(heap *self, arpool_slab *slab) {
-    if (self->spare_count == self->most_spares)
+    if (self->spare_count == MOST_SPARES || self->spare_count == LEAST_SPARES + self->fetches)
         spare_evict_oldest(self);
     arpool_slab **newest = &self->spares[slab->used ? arpool_size_class(slab->size) : EMPTY_SPARES];
     slab->older = *newest ? *newest : slab;
     slab->newer = *newest ? (*newest)->newer : slab;
     slab->older->newer = slab->newer->older = *newest = slab;
     self->spare_count++;
+}
+
+static bool has_joined_depot(const heap *self) {
+    return self->fetches >= FETCHES_TO_JOIN_DEPOT;
+}
+
+void nursery_after_fork(void) {
+    const heap *self = arpool_this_thread.heap != &no_heap ? (heap *)arpool_this_thread.heap : NULL;
+    depots_after_fork(self && has_joined_depot(self) ? self->depot : NULL);
 }
 
 static void heap_close(arpool_exit_hook *hook) {
@@ -68,6 +80,8 @@ static void heap_close(arpool_exit_hook *hook) {
     }
     while (self->spare_count)
         spare_evict_oldest(self);
+    if (has_joined_depot(self))
+        depot_leave(self->depot);
     arpool_this_thread.heap = &no_heap;
     free(self);
 }
@@ -81,7 +95,7 @@ static heap *heap_of_thread(void) {
     heap *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
-    self->most_spares = LEAST_SPARES;
+    self->depot = depot_first();
     arpool_this_thread.heap = &self->base;
     arpool_at_thread_exit(&exit_hook);
     return self;
@@ -93,19 +107,22 @@ static arpool_slab *own(heap *self, arpool_slab *slab) {
 }
 
 static arpool_slab *fetched(heap *self, arpool_slab *slab) {
-    self->most_spares += slab && self->most_spares < MOST_SPARES;
-    return slab ? own(self, slab) : NULL;
+    if (!slab)
+        return NULL;
+    if (++self->fetches == FETCHES_TO_JOIN_DEPOT)
+        self->depot = depot_join();
+    return own(self, slab);
 }
 
 static arpool_slab *empty_slab(heap *self) {
     arpool_slab *slab = spare_take_newest(self, EMPTY_SPARES);
-    return slab ? slab : fetched(self, depot_take_empty());
+    return slab ? slab : fetched(self, depot_take_empty(self->depot));
 }
 
 /* The space between survivors is used before any empty slab is. */
 static arpool_slab *next_slab(heap *self, size_t size_class) {
     arpool_slab *slab = spare_take_newest(self, size_class);
-    if (slab || (slab = fetched(self, depot_take_partial(size_class))))
+    if (slab || (slab = fetched(self, depot_take_partial(self->depot, size_class))))
         return slab;
     if ((slab = empty_slab(self)))
         slab_format(slab, size_class * ARPOOL_NURSERY_STEP);
@@ -121,7 +138,7 @@ void *arpool_nursery_refill(size_t size_class) {
     if (!self)
         return NULL;
     if (++self->refills % REFILLS_PER_DECAY == 0)
-        depot_decay();
+        depots_decay();
     arpool_slab **current = &self->current[size_class];
     if (*current) {
         slab_collect(*current);
@@ -149,7 +166,7 @@ void arpool_nursery_free_remote(void *memory) {
     arpool_slab *slab = arpool_slab_of(memory);
     if (!slab_free_remote(slab, memory))
         return;
-    depot_unlist(slab);
+    shelves_unlist(slab);
     keep_as_spare(slab);
 }
 

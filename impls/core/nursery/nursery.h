@@ -12,6 +12,9 @@ bool has_leak_checker(void);
 /* At load, once the debug modes are set. */
 void nursery_choose(void);
 
+/* In a child process, while it has one thread. */
+void nursery_after_fork(void);
+
 /* A whole slab, aligned to its size, which any thread may give back. Null if memory has run out. */
 void *nursery_borrow_slab(void);
 void nursery_return_slab(void *memory);

@@ -5,9 +5,9 @@
  * instructions. Any other free goes on the slab's remote list, with one compare-and-swap.
  *
  * A slab that is full, or that a heap has no room for, has no owner. The thread that frees into it
- * a few times adopts it, so a drain is soon back on the fast path, whoever made the objects. The
+ * a few times adopts it, so a drain is soon back on the fast path, whoever made the objects. A
  * depot lists the ownerless slabs that have space, and gives empty ones back to the system.
- * So a thread that sleeps, has ended or was left out of a fork keeps only its spares from reuse.
+ * So a thread that is idle, has ended or was left out of a fork keeps only its spares from reuse.
  *
  * One word says who may touch a slab, and holds its remote list. tests/threads/nursery.pml models
  * that word: change them together.
